@@ -1,0 +1,76 @@
+export const KINDS = ["fact", "preference", "decision", "todo"] as const;
+export const LAYERS = ["scratch", "short", "long"] as const;
+export const STATUSES = ["active", "tentative", "superseded", "obsolete"] as const;
+
+export type Kind = (typeof KINDS)[number];
+export type Layer = (typeof LAYERS)[number];
+export type Status = (typeof STATUSES)[number];
+
+export interface Memory {
+  id: string;
+  text: string;
+  kind: Kind;
+  layer: Layer;
+  status: Status;
+  topic: string;
+  /** `null` in `global/`. */
+  project: string | null;
+  tags: string[];
+  /** The local day on which it was said, as `2026-03-01`. */
+  date: string;
+  /** The local time at which it was said, as `10:30:00`, when that is known. */
+  time?: string;
+  /** The day it was last said, confirmed or edited. */
+  updated: string;
+  pinned: boolean;
+  /** Words by which it may be asked for. Searched, but not part of the text. */
+  cues: string[];
+  /** The nearest heading above it, unless that is the topic's name. */
+  heading?: string;
+  confidence?: number;
+  /** Each `conversation:message` in which it was said, the first one first. */
+  sources: string[];
+  /** The id of the memory that this one superseded. */
+  replaces?: string;
+  quote?: string;
+  /** Relative to the vault, with forward slashes. */
+  file: string;
+  line: number;
+}
+
+/** A memory as its file alone tells it. A line typed by hand has no dates; the index supplies them. */
+export type StoredMemory = Omit<Memory, "date" | "updated"> & { date?: string; updated?: string };
+
+/** Which memories a read is about. Every given field must match. */
+export interface Filter {
+  /** That project and `global/`. `null` is `global/` alone; leaving it out is every project. */
+  project?: string | null;
+  /** A project's name among these sets the project. */
+  tags?: string[];
+  topic?: string;
+  layer?: Layer;
+  kind?: Kind;
+}
+
+export function isRetired({ status }: Pick<Memory, "status">): boolean {
+  return status === "superseded" || status === "obsolete";
+}
+
+/** Scratch lasts until the end of the day on which it was last said. */
+export function isExpired(memory: Pick<Memory, "layer" | "updated" | "pinned">, today: string): boolean {
+  return memory.layer === "scratch" && !memory.pinned && memory.updated < today;
+}
+
+/** One memory for each id. A merge can double a line: then the retired one counts, else the first. */
+export function withoutDoubles<T extends Pick<Memory, "id" | "status">>(memories: Iterable<T>): T[] {
+  const byId = new Map<string, T>();
+  for (const memory of memories) {
+    const earlier = byId.get(memory.id);
+    if (!earlier || (isRetired(memory) && !isRetired(earlier))) byId.set(memory.id, memory);
+  }
+  return [...byId.values()];
+}
+
+export function conversationOf(source: string): string {
+  return source.split(":")[0] ?? source;
+}

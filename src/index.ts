@@ -1,0 +1,1 @@
+export { MemError } from "./domain/errors.js";

@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import { promises as fs, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MemError, systemCode } from "../domain/errors.js";
+
+const TEMPORARY = /^\.mem-[\da-f-]{36}\.tmp$/;
+
+/** Thrown when a file no longer holds what a write was based on. */
+export class ChangedMeanwhile extends Error {}
+
+interface WriteOptions {
+  /** The text that the file must still hold, or `null` if it must not exist. */
+  expect?: string | null;
+  /** Skip flushing to the disk, for files that can be rebuilt. */
+  derived?: boolean;
+  mode?: number;
+}
+
+/** Replaces a file in one step: at every instant it is whole, and either old or new. */
+export async function writeAtomic(
+  path: string,
+  content: string | Uint8Array | Iterable<Uint8Array>,
+  { expect, derived, mode }: WriteOptions = {},
+): Promise<void> {
+  const target = await fs.realpath(path).catch(orIfMissing(path));
+  const existing = await fs.stat(target).catch(orIfMissing(undefined));
+  const folder = dirname(target);
+  const temporary = join(folder, `.mem-${randomUUID()}.tmp`);
+  await fs.mkdir(folder, { recursive: true });
+  try {
+    await fs.writeFile(temporary, content, { flag: "wx", flush: !derived, mode: mode ?? existing?.mode });
+    // Editors take no lock, so look again as late as possible.
+    if (expect !== undefined && (readText(target) ?? null) !== expect) throw new ChangedMeanwhile(path);
+    await fs.rename(temporary, target);
+  } catch (error) {
+    await fs.rm(temporary, { force: true });
+    throw error;
+  }
+  if (!derived) await flushFolder(folder);
+}
+
+/** Makes a rename outlast a power cut, so that writes reach the disk in order. Windows cannot open a folder. */
+async function flushFolder(folder: string): Promise<void> {
+  if (process.platform === "win32") return;
+  const handle = await fs.open(folder, "r");
+  await handle.sync().finally(() => handle.close());
+}
+
+export async function removeFile(path: string): Promise<void> {
+  await fs.rm(path, { force: true });
+}
+
+/** A file that a killed writer left behind. */
+export function isTemporary(name: string): boolean {
+  return TEMPORARY.test(name);
+}
+
+export function readBytes(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    return orIfMissing(undefined)(error);
+  }
+}
+
+/** A file's text with its BOM and line ends as they are, or nothing if it does not exist. */
+export function readText(path: string): string | undefined {
+  const bytes = readBytes(path);
+  try {
+    return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch (cause) {
+    throw new MemError("bad_file", `${path} is not UTF-8 text.`, "Save it as UTF-8 in your editor.", {
+      cause,
+    });
+  }
+}
+
+/** The names in a folder, sorted; none if it does not exist. */
+export function listFolder(path: string): string[] {
+  try {
+    return readdirSync(path).sort();
+  } catch (error) {
+    return orIfMissing([])(error);
+  }
+}
+
+export function orIfMissing<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (systemCode(error) === "ENOENT") return fallback;
+    throw error;
+  };
+}
