@@ -1,0 +1,68 @@
+import { type Claim, readClaim } from "./compare/claim.js";
+import { replaces } from "./compare/replacement.js";
+import { sameTerms } from "./compare/terms.js";
+import { fold } from "./fold.js";
+
+export type Relation = "repeat" | "replaces" | "similar" | "unrelated";
+
+/**
+ * How a newer statement stands to an older one. Only the wording can show a repeat or a replacement:
+ * embeddings put a statement next to its own negation, so `cosine` can at most make two texts "similar".
+ */
+export function compare(older: string, newer: string, cosine?: number): Relation {
+  if (sameKey(older) === sameKey(newer)) return "repeat";
+  const before = readClaim(older);
+  const after = readClaim(newer);
+  if (older.length <= LONGEST_CLAIM && newer.length <= LONGEST_CLAIM) {
+    if (saysTheSame(before, after)) return "repeat";
+    if (replaces(before, after)) return "replaces";
+  }
+  const isNear = (cosine ?? 0) >= SIMILAR_COSINE || overlap(before, after) >= SIMILAR_OVERLAP;
+  return isNear ? "similar" : "unrelated";
+}
+
+/** Equal for texts that differ only in case, width, script, spacing and punctuation that carries no meaning. */
+export function sameKey(text: string): string {
+  const folded = fold(text).replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
+  const kept = folded.replace(/(?<=\d)[\s,、]+(?=\d)/g, ",").match(MEANINGFUL);
+  return kept?.join("") ?? folded.trim();
+}
+
+/** A longer text says several things, and one of them changing does not make the rest untrue. */
+const LONGEST_CLAIM = 300;
+const SIMILAR_COSINE = 0.7;
+const SIMILAR_OVERLAP = 0.5;
+
+const MEANINGFUL = new RegExp(
+  [
+    /[\p{L}\p{N}\p{M}\p{Sm}\p{Sc}\p{So}%@^/\\]/u,
+    /(?<=\d)[.,:*-](?=\d)/u, // 1.5, 9:30, 3-5
+    /(?<![a-z\d])-(?=\d)/u, // -5
+    /(?<![\p{L}\d.])\.(?=[a-z\d])/u, // .env
+    /(?<=[a-z])#|!(?==)/u, // C#, !=
+  ]
+    .map((part) => part.source)
+    .join("|"),
+  "gu",
+);
+
+function saysTheSame(a: Claim, b: Claim): boolean {
+  if (a.terms.length === 0 || a.isPast !== b.isPast) return false;
+  if (sameTerms(a.terms, b.terms) || isTurnedRound(a.terms, b.terms)) return true;
+  if (!a.attribute || a.attribute.name !== b.attribute?.name) return false;
+  return sameTerms(a.attribute.value, b.attribute.value) && sameTerms(a.remark, b.remark);
+}
+
+/** "Li is Acme's CTO" and "Acme's CTO is Li". Two terms that trade places around a third never fit this. */
+function isTurnedRound(a: string[], b: string[]): boolean {
+  if (a.length < 3 || a.length !== b.length || a.includes("not")) return false;
+  return ` ${[...a, ...a].join(" ")} `.includes(` ${b.join(" ")} `);
+}
+
+function overlap(a: Claim, b: Claim): number {
+  if (a.attribute && a.attribute.name === b.attribute?.name) return 1;
+  const ours = new Set(a.terms);
+  const theirs = new Set(b.terms);
+  const shared = [...ours].filter((term) => theirs.has(term)).length;
+  return shared / Math.max(2, Math.min(ours.size, theirs.size));
+}
