@@ -32,6 +32,8 @@ export interface Memory {
   sources: string[];
   /** The id of the memory that this one superseded. */
   replaces?: string;
+  /** The id of the memory that superseded this one, when that one's `replaces` names another. */
+  replacedBy?: string;
   quote?: string;
   /** Relative to the vault, with forward slashes. */
   file: string;

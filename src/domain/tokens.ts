@@ -4,7 +4,7 @@
  */
 export function estimateTokens(text: string): number {
   let tokens = 0;
-  for (const [piece] of text.matchAll(/ ?[a-z]+| ?[A-Z][a-z]*|[^]/gu)) {
+  for (const [piece] of text.matchAll(/ ?[a-z]+| ?[A-Z][a-z]*|./gsu)) {
     if (/[a-z]$/i.test(piece)) tokens += Math.ceil(piece.trimStart().length / 3);
     else tokens += Math.ceil((Buffer.byteLength(piece) * 2) / 3);
   }

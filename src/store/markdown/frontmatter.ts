@@ -1,0 +1,111 @@
+import matter from "gray-matter";
+import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
+import { MemError } from "../../domain/errors.js";
+
+export interface Frontmatter {
+  /** The lines of its two fences, counted from 0. */
+  open: number;
+  close: number;
+  /** In file order. A merge can leave a key twice. */
+  properties: Property[];
+  /** Written as `{…}`, so that no line can be added to it. */
+  flow: boolean;
+}
+
+interface Property {
+  /** In lower case. */
+  key: string;
+  values: string[];
+  line: number;
+  /** Where its value stands in the text between the fences. */
+  range: [number, number];
+}
+
+const FENCE = /^---\s*$/;
+const OUR_KEYS = /^(?:topic|tags|layer|status|kind|created|updated)\s*:/i;
+
+/** Finds and reads the frontmatter, also below blank lines or a title. */
+export function readFrontmatter(lines: string[], file: string): Frontmatter | undefined {
+  const first = lines.findIndex((line) => line.trim());
+  if (/^---[ \t]*[a-z]/i.test(lines[first] ?? "")) {
+    throw broken(
+      file,
+      first,
+      "frontmatter must be plain YAML",
+      "Start the file with a line that holds only ---.",
+    );
+  }
+  const open = FENCE.test(lines[first] ?? "")
+    ? first
+    : lines.findIndex((line, at) => at > first && line.trim());
+  if (!FENCE.test(lines[open] ?? "") || (open > first && !OUR_KEYS.test(lines[open + 1] ?? "")))
+    return undefined;
+  const close = lines.findIndex((line, at) => at > open && /^(?:---|\.\.\.)\s*$/.test(line));
+  if (close < 0) {
+    if (!/^[^\s:]+:(?:\s|$)/.test(lines[open + 1] ?? "")) return undefined;
+    throw broken(file, open, "the frontmatter is never closed", "Add a line with --- after its last key.");
+  }
+  const yaml = lines.slice(open + 1, close).join("\n");
+  const engines = { ...NO_CODE, yaml: () => parseProperties(yaml, open + 1, file) };
+  const { data } = matter(`---\n${yaml}\n---\n`, { engines });
+  return data.prose
+    ? undefined
+    : { open, close, properties: data.properties ?? [], flow: data.flow === true };
+}
+
+export function formatFrontmatter(data: Record<string, string | string[]>): string {
+  const yaml = { parse: () => ({}), stringify: (value: object) => stringify(value, { lineWidth: 0 }) };
+  return matter.stringify({ content: "" }, data, { engines: { ...NO_CODE, yaml } }).trimEnd();
+}
+
+// gray-matter would otherwise evaluate `---js` frontmatter.
+const NO_CODE = { js: () => ({}), javascript: () => ({}) };
+
+function parseProperties(yaml: string, firstLine: number, file: string): object {
+  // Every value is read as text, so that `0123` and dates stay as typed.
+  const document = parseDocument(yaml, { schema: "failsafe", uniqueKeys: false });
+  const lineAt = (offset: number) => firstLine + yaml.slice(0, offset).split("\n").length - 1;
+  const [error] = document.errors;
+  if (error) {
+    const reason = `the frontmatter is not valid YAML (${error.message.split(" at line")[0]})`;
+    throw broken(
+      file,
+      lineAt(error.pos[0]),
+      reason,
+      'Put quotes around a value that holds a colon: title: "a: b".',
+    );
+  }
+  // Text between two horizontal rules.
+  if (!isMap(document.contents)) return { prose: document.contents !== null && !isBlank(document.contents) };
+  const properties = document.contents.items.flatMap(({ key, value }): Property[] => {
+    const name = isScalar(key) ? String(key.value).toLowerCase() : "";
+    if (!isNode(value) || !value.range) return [];
+    const [start, end] = value.range;
+    const values = [value.toJSON()]
+      .flat()
+      .filter((item) => typeof item === "string" && !/^(?:~|null|)$/.test(item));
+    if (name === "tags") values.push(...hashedTags(yaml, start, end));
+    return [
+      { key: name, values, line: OUR_KEYS.test(`${name}:`) ? lineAt(start) : firstLine, range: [start, end] },
+    ];
+  });
+  return { properties, flow: document.contents.flow };
+}
+
+function isBlank(node: unknown): boolean {
+  return isScalar(node) && node.value === "";
+}
+
+/** YAML reads `tags: #a #b` as a comment, but the person meant tags. */
+function hashedTags(yaml: string, start: number, end: number): string[] {
+  const toLineEnd =
+    yaml.slice(start, end) +
+    (/\n$/.test(yaml.slice(start, end)) ? "" : (yaml.slice(end).split("\n")[0] ?? ""));
+  return [...toLineEnd.matchAll(/(?:^|- +)(#[^\s#,]+(?:[ ,]+#[^\s#,]+)*) *$/gm)].map(
+    (match) => match[1] ?? "",
+  );
+}
+
+function broken(file: string, line: number, reason: string, hint: string): MemError {
+  return new MemError("bad_file", `${file}:${line + 1}: ${reason}.`, hint);
+}
