@@ -1,3 +1,5 @@
+import type { Notify } from "../../domain/events.js";
+
 /** Typical cosines under one model: of unrelated texts, and of a query with a text that answers it. */
 export interface Scale {
   unrelated: number;
@@ -18,4 +20,14 @@ export interface Embedder {
    */
   embedPassages(texts: string[], signal?: AbortSignal): Promise<Float32Array[][]>;
   close(): Promise<void>;
+}
+
+export interface OpenOptions {
+  /**
+   * What to do about a model that is not ready. `auto` fetches it unless downloads are off or one has just
+   * failed; `now` always tries; `never` neither downloads nor prepares.
+   */
+  download: "never" | "auto" | "now";
+  notify: Notify;
+  signal?: AbortSignal;
 }

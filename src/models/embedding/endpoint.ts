@@ -1,0 +1,94 @@
+import pLimit from "p-limit";
+import type { MemError } from "../../domain/errors.js";
+import { estimateTokens } from "../../domain/tokens.js";
+import { removeFile } from "../../store/disk.js";
+import {
+  digest,
+  failurePath,
+  readCacheFile,
+  recentFailure,
+  rememberFailure,
+  writeCacheFile,
+} from "./cache.js";
+import type { Embedder, OpenOptions, Scale } from "./embedder.js";
+import { type Endpoint, endpointError, requestVectors } from "./endpoint-request.js";
+import { bothEnds, splitPassage } from "./long-texts.js";
+import { prefixesFor } from "./prefixes.js";
+import { measureScale } from "./scale.js";
+
+/** What the first use of an endpoint found. */
+interface Measured {
+  scale: Scale;
+  dimensions: number;
+}
+
+/** A server does not say what its model's window is. The smallest in common use is 512 tokens. */
+const WINDOW = 400;
+const TEXTS_PER_REQUEST = 32;
+const REQUESTS_AT_ONCE = 4;
+const QUERY = { timeout: 10_000, retries: 0 };
+const BULK = { timeout: 120_000, retries: 3 };
+const RETRY_AFTER_MINUTES = 2;
+
+/** Embeds through a server. Its model is measured on first use, and again when the user asks for it. */
+export async function openEndpoint(
+  endpoint: Endpoint,
+  location: string,
+  options: OpenOptions,
+): Promise<Embedder> {
+  const asked = options.download === "now";
+  const failure = !asked && recentFailure(location, endpoint.url);
+  if (failure) throw failure;
+  const prefixes = prefixesFor(endpoint.model);
+  const known = asked ? undefined : readCacheFile<Measured>(location);
+  let dimensions = known?.dimensions;
+
+  async function request(
+    texts: string[],
+    how: Parameters<typeof requestVectors>[2],
+  ): Promise<Float32Array[]> {
+    const vectors = await requestVectors(endpoint, texts, how).catch(async (error: MemError) => {
+      const silent = (error.cause as Error | undefined)?.name === "TimeoutError";
+      if (silent) await rememberFailure(location, endpoint.url, error, RETRY_AFTER_MINUTES);
+      throw error;
+    });
+    dimensions ??= vectors[0]?.length;
+    const odd = vectors.find(({ length }) => length !== dimensions);
+    if (odd)
+      throw endpointError(endpoint, `its vectors had ${dimensions} dimensions and now have ${odd.length}`);
+    return vectors;
+  }
+
+  async function embedQuery(text: string): Promise<Float32Array> {
+    const characters = Math.floor((text.length * WINDOW) / Math.max(estimateTokens(text), 1));
+    const [vector] = await request([prefixes.query + bothEnds(text, characters).join(" ")], QUERY);
+    return vector as Float32Array;
+  }
+
+  async function embedPassages(texts: string[], signal?: AbortSignal): Promise<Float32Array[][]> {
+    const parts = texts.map((text) => splitPassage(text, WINDOW, estimateTokens));
+    const waiting = parts.flat().map((part) => prefixes.passage + part);
+    const limit = pLimit(REQUESTS_AT_ONCE);
+    const replies: Promise<Float32Array[]>[] = [];
+    const failed = new AbortController();
+    const how = { ...BULK, signal: AbortSignal.any([failed.signal, signal ?? []].flat()) };
+    while (waiting.length > 0) replies.push(limit(request, waiting.splice(0, TEXTS_PER_REQUEST), how));
+    const vectors = (await Promise.all(replies).finally(() => failed.abort())).flat();
+    return parts.map(({ length }) => vectors.splice(0, length));
+  }
+
+  const scale =
+    known?.scale ??
+    (await measureScale((queries, passages) =>
+      request(
+        [...queries.map((text) => prefixes.query + text), ...passages.map((text) => prefixes.passage + text)],
+        { ...(asked ? BULK : QUERY), signal: options.signal },
+      ),
+    ));
+  if (!known) {
+    await writeCacheFile(location, { scale, dimensions });
+    await removeFile(failurePath(location));
+  }
+  const id = `endpoint-${digest(endpoint.url, endpoint.model, prefixes, dimensions)}`;
+  return { id, scale, embedQuery, embedPassages, close: async () => {} };
+}

@@ -1,0 +1,93 @@
+import { mkdir, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { lock } from "proper-lockfile";
+import { MemError, toMemError } from "../../domain/errors.js";
+import { readText } from "../../store/disk.js";
+import { failurePath, recentFailure, rememberFailure } from "./cache.js";
+import { downloadModel } from "./download-model.js";
+import type { OpenOptions } from "./embedder.js";
+import type { ModelSource } from "./model-source.js";
+import { readModelSpec } from "./model-spec.js";
+import { prepareModel } from "./prepare.js";
+import { type Manifest, readManifest } from "./prepared-model.js";
+
+/** A recall waits only briefly for a silent hub; someone who asked for the download waits longer. */
+const TIMEOUTS = { auto: 4000, now: 30_000 };
+const RETRY_AFTER_MINUTES = 60;
+const STALE_LOCK_MS = 15_000;
+
+/** Downloads and prepares a model. Of several processes one does the work, and the others wait for it. */
+export async function installModel(source: ModelSource, options: OpenOptions): Promise<Manifest> {
+  try {
+    await mkdir(dirname(source.location), { recursive: true });
+    return await takeTurn(source, options);
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    throw asModelError(error);
+  }
+}
+
+async function takeTurn(source: ModelSource, options: OpenOptions): Promise<Manifest> {
+  const lost = new AbortController();
+  const signal = AbortSignal.any([lost.signal, options.signal ?? []].flat());
+  for (let waited = false; ; waited = true) {
+    const release = await tryLock(source.location, lost);
+    try {
+      const made = readManifest(source.location, source.origin);
+      if (made) return made;
+      if (release) return await attempt(source, { ...options, signal });
+    } finally {
+      if (!lost.signal.aborted) await release?.();
+    }
+    if (!waited) options.notify({ type: "notice", message: "Waiting for another download of the model." });
+    await sleep(200, undefined, { signal });
+  }
+}
+
+async function tryLock(path: string, lost: AbortController): Promise<(() => Promise<void>) | undefined> {
+  const onCompromised = (error: Error) => lost.abort(error);
+  return lock(path, { realpath: false, stale: STALE_LOCK_MS, onCompromised }).catch((error) => {
+    if (error.code !== "ELOCKED") throw error;
+    return undefined;
+  });
+}
+
+async function attempt(source: ModelSource, options: OpenOptions): Promise<Manifest> {
+  const from = source.hub ?? source.origin;
+  const failure = options.download === "auto" && recentFailure(source.location, from);
+  if (failure) throw failure;
+  try {
+    const manifest = await fetchAndPrepare(source, options);
+    await rm(failurePath(source.location), { force: true });
+    return manifest;
+  } catch (error) {
+    if (options.signal?.aborted) throw error;
+    await rememberFailure(source.location, from, asModelError(error), RETRY_AFTER_MINUTES);
+    throw error;
+  }
+}
+
+async function fetchAndPrepare(
+  { model, hub, origin, location }: ModelSource,
+  { download, notify, signal }: OpenOptions,
+): Promise<Manifest> {
+  const downloads = `${location}.download`;
+  const patience = { timeout: download === "now" ? TIMEOUTS.now : TIMEOUTS.auto, signal };
+  const spec = hub
+    ? await downloadModel({ hub, model, folder: downloads, patience, notify })
+    : await readModelSpec(model, async (file) => readText(join(model, file))?.trim());
+  notify({ type: "notice", message: "Preparing the model; this takes a few seconds, once." });
+  const source = hub ? downloads : model;
+  const manifest = await prepareModel({ model, spec, source, target: location, origin, signal });
+  await rm(downloads, { recursive: true, force: true });
+  return manifest;
+}
+
+/** Whatever went wrong, a full disk included, the caller's answer is to go on without the model. */
+function asModelError(cause: unknown): MemError {
+  const error = toMemError(cause);
+  if (error.code === "model_missing" || error.code === "model_unsupported") return error;
+  const message = `The embedding model could not be set up: ${error.message}`;
+  return new MemError("model_missing", message, "Put that right, then run `mem model`.", { cause });
+}
