@@ -1,0 +1,114 @@
+import { createHmac, hkdfSync, randomUUID } from "node:crypto";
+import { promises as fs } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { platformFolders } from "../config/folders.js";
+import type { Settings } from "../config/settings.js";
+import { MemError, systemCode } from "../domain/errors.js";
+import { readText, removeFile, writeAtomic } from "../store/disk.js";
+
+export interface Key {
+  encrypt(text: string): Promise<Uint8Array>;
+  /** `file` names the snapshot in errors: `key_missing` if it needs another key, `bad_file` if it is damaged. */
+  decrypt(bytes: Uint8Array, file: string): Promise<string>;
+  /** A keyed hash under each identity, in the key file's order. */
+  sign(text: string): string[];
+}
+
+const KEY_HINT =
+  "Restore the key file from your backup, or set privacy.key_file to a file made by age-keygen.";
+
+export function keyPath(settings: Settings["privacy"]): string {
+  return resolve(settings.key_file || process.env.MEM_KEY_FILE || join(platformFolders().config, "key.txt"));
+}
+
+/** Reads a file in age-keygen's format. The first identity encrypts, and all of them decrypt. */
+export async function readKey(path: string): Promise<Key | undefined> {
+  const content = readText(path);
+  if (content === undefined) return undefined;
+  const { identityToRecipient } = await import("age-encryption");
+  const pairs: { identity: string; recipient: string }[] = [];
+  for (const [index, line] of content.split("\n").entries()) {
+    const identity = line.trim().toUpperCase();
+    if (!identity || identity.startsWith("#")) continue;
+    // The library's error quotes the key, so it is not kept as the cause.
+    const recipient = await identityToRecipient(identity).catch(() => {
+      throw new MemError("bad_file", `${path}:${index + 1} is not an age secret key.`, KEY_HINT);
+    });
+    pairs.push({ identity, recipient });
+  }
+  const [first] = pairs;
+  if (!first) throw new MemError("bad_file", `${path} holds no age secret key.`, KEY_HINT);
+  const identities = pairs.map((pair) => pair.identity);
+  // Stored hashes depend on this label.
+  const signingKeys = identities.map((id) => Buffer.from(hkdfSync("sha256", id, "", "mem-vault sign", 32)));
+  return {
+    encrypt: (text) => encrypt(text, first.recipient),
+    decrypt: (bytes, file) => decrypt(bytes, file, identities, path),
+    sign: (text) => signingKeys.map((key) => createHmac("sha256", key).update(text).digest("hex")),
+  };
+}
+
+/** Makes a key unless there is one. Processes that race all get the winner's. */
+export async function createKey(path: string): Promise<{ key: Key; created: boolean }> {
+  const existing = await readKey(path);
+  if (existing) return { key: existing, created: false };
+  const created = await writeNewKey(path);
+  const key = await readKey(path);
+  if (!key) throw new MemError("key_missing", `${path} links to a file that does not exist.`, KEY_HINT);
+  return { key, created };
+}
+
+async function writeNewKey(path: string): Promise<boolean> {
+  const { generateX25519Identity, identityToRecipient } = await import("age-encryption");
+  const identity = await generateX25519Identity();
+  const content = [
+    "# Opens the snapshots that mem keeps. Back it up: they cannot be read without it.",
+    `# public key: ${await identityToRecipient(identity)}`,
+    `${identity}\n`,
+  ].join("\n");
+  const draft = `${path}.${randomUUID()}.tmp`;
+  await fs.mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  try {
+    await writeAtomic(draft, content, { mode: 0o600 });
+    // Unlike a rename, a link never replaces a key that another process has begun to use.
+    await fs.link(draft, path);
+    // The key must reach the disk before anything that it encrypts. Windows cannot open a folder.
+    if (process.platform !== "win32") {
+      const folder = await fs.open(dirname(path), "r");
+      await folder.sync().finally(() => folder.close());
+    }
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EEXIST") return false;
+    throw error;
+  } finally {
+    await removeFile(draft);
+  }
+}
+
+async function encrypt(text: string, recipient: string): Promise<Uint8Array> {
+  const { Encrypter } = await import("age-encryption");
+  const encrypter = new Encrypter();
+  encrypter.addRecipient(recipient);
+  return encrypter.encrypt(text);
+}
+
+async function decrypt(bytes: Uint8Array, file: string, identities: string[], path: string): Promise<string> {
+  const { Decrypter } = await import("age-encryption");
+  const decrypter = new Decrypter();
+  for (const identity of identities) decrypter.addIdentity(identity);
+  // Identities are tried in order, so this one is reached only when no real one fits.
+  decrypter.addIdentity({
+    unwrapFileKey() {
+      const hint = `Add the AGE-SECRET-KEY line of the key that made it to ${path}. Memories work without it.`;
+      throw new MemError("key_missing", `${file} was encrypted with a key that is not in ${path}.`, hint);
+    },
+  });
+  try {
+    return Buffer.from(await decrypter.decrypt(bytes)).toString();
+  } catch (cause) {
+    if (cause instanceof MemError) throw cause;
+    const hint = "Restore it from a backup, or delete it and export the conversation again.";
+    throw new MemError("bad_file", `${file} is damaged and cannot be decrypted.`, hint, { cause });
+  }
+}
