@@ -1,6 +1,17 @@
 // Bundles the product into dist/. One flat folder of chunks, each loaded on demand, keeps start-up short.
 import { rmSync } from "node:fs";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
+
+// vectra's index class imports an English keyword search and a document store that `mem` never calls.
+const slimVectra: Plugin = {
+  name: "slim-vectra",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(wink-|uuid$|\.\/LocalDocument$)/ }, ({ importer }) =>
+      /vectra[\\/]lib/.test(importer) ? { path: "unused", namespace: "unused" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
+  },
+};
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -18,5 +29,6 @@ await build({
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+  plugins: [slimVectra],
   logLevel: "warning",
 });

@@ -1,0 +1,164 @@
+import type { Embedder } from "../models/embedding/embedder.js";
+import {
+  ignoreDiskErrors,
+  indexFileStamp,
+  readIndexFile,
+  removeIndexFile,
+  writeIndexFile,
+} from "../store/index-files.js";
+import type { Catalog } from "./catalog.js";
+import type { IndexOptions, LiveCatalog } from "./live-catalog.js";
+import { PackedIndex, type VectorHeader } from "./packed-index.js";
+import { labelKeyOf, type Member, memoryOf, passageKeyOf } from "./scope.js";
+import { labelOf, passageOf } from "./searched-text.js";
+import { STANDING } from "./segment.js";
+import { takingTurns } from "./turns.js";
+
+export interface CoverOptions {
+  signal?: AbortSignal;
+  /** Embed a few at a time, so that a near deadline loses little work. */
+  hurried?: boolean;
+  /** Discard the vectors that there are. */
+  rebuild?: boolean;
+  /** Those of a vector just made: an endpoint can change its model and keep the name. */
+  dimensions?: number;
+}
+
+const BATCH = 256;
+const HURRIED_BATCH = 8;
+const CHECKPOINT_MS = 3000;
+
+/** Keeps a vector for each text in the catalog. Vectors are named by their text, so none can be out of date. */
+export class LiveVectors {
+  readonly #options: IndexOptions;
+  readonly #catalog: LiveCatalog;
+  readonly #inTurn = takingTurns();
+  #index: PackedIndex | undefined;
+  #stamp = "";
+  #covered = new WeakMap<Member[], PackedIndex>();
+
+  constructor(options: IndexOptions, catalog: LiveCatalog) {
+    this.#options = options;
+    this.#catalog = catalog;
+  }
+
+  /** Embeds whichever of the members have no vector yet. Saves as it goes, so an interrupted run resumes. */
+  async cover(members: Member[], embedder: Embedder, options: CoverOptions) {
+    const usable = () => {
+      const index = options.rebuild ? undefined : this.#load();
+      const fits =
+        index?.model === embedder.id && index.dimensions === (options.dimensions ?? index.dimensions);
+      return fits ? index : undefined;
+    };
+    const ready = usable();
+    if (ready && (this.#covered.get(members) === ready || missingTexts(members, ready).size === 0)) {
+      this.#covered.set(members, ready);
+      return { index: ready, embedded: 0 };
+    }
+    return this.#inTurn(async () => {
+      const start = usable() ?? PackedIndex.blank(embedder.id);
+      const embedded = members.filter((member) => !start.has(passageKeyOf(member))).length;
+      return { index: await this.#embed(missingTexts(members, start), start, embedder, options), embedded };
+    });
+  }
+
+  /** Drops the vectors of texts that are no longer in the catalog, whichever model made them. */
+  async prune(catalog: Catalog): Promise<void> {
+    const { layout } = this.#options;
+    const saved = this.saved();
+    const pruned = saved?.only(liveKeys(catalog));
+    if (!pruned?.size) await removeIndexFile(layout, "vectors.idx");
+    else if (pruned !== saved) await writeIndexFile(layout, "vectors.idx", pruned.pack());
+  }
+
+  saved(): PackedIndex | undefined {
+    return PackedIndex.unpack(readIndexFile<VectorHeader>(this.#options.layout, "vectors.idx"));
+  }
+
+  /** Waits for the last save. */
+  release(): Promise<void> {
+    return this.#inTurn(async () => {
+      [this.#index, this.#stamp, this.#covered] = [undefined, "", new WeakMap()];
+    });
+  }
+
+  #load(): PackedIndex | undefined {
+    const stamp = indexFileStamp(this.#options.layout, "vectors.idx");
+    if (stamp !== this.#stamp) [this.#index, this.#stamp] = [this.saved(), stamp];
+    return this.#index;
+  }
+
+  async #embed(texts: Map<number, string>, start: PackedIndex, embedder: Embedder, options: CoverOptions) {
+    const backlog = [...texts];
+    const size = options.hurried ? HURRIED_BATCH : BATCH;
+    const progress = (done: number) => {
+      if (backlog.length < BATCH / 4) return;
+      this.#options.notify({
+        type: "progress",
+        task: "Indexing",
+        done,
+        total: backlog.length,
+        unit: "items",
+      });
+    };
+    const added = new Map<number, Float32Array[]>();
+    let index = start;
+    let savedAt = performance.now();
+    const checkpoint = async () => {
+      index = index.with(added);
+      added.clear();
+      await this.#save(index).catch(ignoreDiskErrors);
+      savedAt = performance.now();
+    };
+    try {
+      for (let done = 0; done < backlog.length; done += size) {
+        progress(done);
+        options.signal?.throwIfAborted();
+        const batch = backlog.slice(done, done + size);
+        const vectors = await embedder.embedPassages(
+          batch.map(([, text]) => text),
+          options.signal,
+        );
+        for (const [at, [key]] of batch.entries()) added.set(key, vectors[at] as Float32Array[]);
+        if (performance.now() - savedAt > CHECKPOINT_MS) await checkpoint();
+      }
+      progress(backlog.length);
+    } finally {
+      if (added.size > 0) await checkpoint();
+    }
+    return index;
+  }
+
+  /** Saves only what is still in the files: a memory may have been forgotten while it was being embedded. */
+  async #save(index: PackedIndex): Promise<void> {
+    const { layout } = this.#options;
+    const catalog = await this.#catalog.current();
+    this.#index = index.only(liveKeys(catalog));
+    await writeIndexFile(layout, "vectors.idx", this.#index.pack());
+    this.#stamp = indexFileStamp(layout, "vectors.idx");
+    const latest = await this.#catalog.current();
+    if (latest !== catalog) await this.prune(latest);
+  }
+}
+
+function missingTexts(members: Member[], index: PackedIndex): Map<number, string> {
+  const texts = new Map<number, string>();
+  for (const member of members) {
+    const passage = passageKeyOf(member);
+    const label = labelKeyOf(member);
+    if (!index.has(passage)) texts.set(passage, passageOf(memoryOf(member)));
+    if (!index.has(label) && !texts.has(label)) texts.set(label, labelOf(memoryOf(member)));
+  }
+  return texts;
+}
+
+function liveKeys({ segments }: Catalog): Set<number> {
+  const keys = new Set<number>();
+  for (const { standings, passageKeys, labelKeys } of segments) {
+    for (let row = 0; row < standings.length; row++) {
+      if (standings[row] !== STANDING.other)
+        keys.add(passageKeys[row] as number).add(labelKeys[row] as number);
+    }
+  }
+  return keys;
+}
