@@ -1,0 +1,108 @@
+import { joinBlocks, textBlocks, withoutReasoning, withoutWrappers } from "../content.js";
+import {
+  type Draft,
+  type Fields,
+  fieldsOf,
+  isFields,
+  type Log,
+  recordsOf,
+  type Turn,
+  textOf,
+} from "../draft.js";
+import { speakerNamed } from "../text/speakers.js";
+import { geminiPrompt } from "./gemini.js";
+
+/** An object that holds a list of plain messages: an API request, a ShareGPT record, or what `mem` exports. */
+export function readMessageList(value: Fields): Draft | undefined {
+  const chat = withPlainKeys(value);
+  const list = LIST_KEYS.map((key) => chat[key]).find(
+    (found) => Array.isArray(found) && found.some(isMessage),
+  );
+  if (!list) return Array.isArray(chat.messages) && chat.messages.length === 0 ? { turns: [] } : undefined;
+  const turns = recordsOf(list).flatMap((message) => turnOf(withPlainKeys(message)) ?? []);
+  return { ...describeChat(chat), turns };
+}
+
+/** The id, title and folder on an object that holds messages. */
+export function describeChat(value: Fields): Omit<Draft, "turns"> {
+  const chat = withPlainKeys(value);
+  return { id: chat.id ?? chatIdOf(chat) ?? chat.uuid, title: chat.title ?? chat.name, cwd: chat.cwd };
+}
+
+export function isMessage(value: unknown): boolean {
+  if (!isFields(value)) return false;
+  const message = withPlainKeys(value);
+  const role = roleOf(message);
+  return contentOf(message) !== undefined && ("role" in message || speakerNamed(role) !== undefined);
+}
+
+/** Messages that stand one after another, grouped by the conversation that each names, if any. */
+export function messageLog(): Log {
+  const chats = new Map<string, Turn[]>();
+  let id = "";
+  return {
+    add(record) {
+      const message = withPlainKeys(record);
+      id = textOf(chatIdOf(message)) || id;
+      const turns = chats.get(id) ?? [];
+      const turn = turnOf(message);
+      if (turn) turns.push(turn);
+      chats.set(id, turns);
+    },
+    finish: () => Array.from(chats, ([id, turns]) => ({ id, turns })),
+  };
+}
+
+const LIST_KEYS = [
+  "messages",
+  "conversations",
+  "conversation",
+  "contents",
+  "history",
+  "input",
+  "turns",
+  "items",
+];
+const TIME_KEYS = [
+  "at",
+  "timestamp",
+  "createdat",
+  "createtime",
+  "created",
+  "sentat",
+  "time",
+  "datetime",
+  "date",
+  "ts",
+];
+
+const chatIdOf = (record: Fields): unknown =>
+  record.conversationid ?? record.sessionid ?? record.chatid ?? record.threadid;
+
+function roleOf({ role, from, sender, speaker, author, type }: Fields): string {
+  return textOf(role ?? from ?? sender ?? speaker ?? fieldsOf(author).role ?? author ?? type);
+}
+
+function contentOf({ content, value, parts, text, message, data }: Fields): unknown {
+  return content ?? value ?? parts ?? text ?? fieldsOf(message ?? data).content ?? message ?? content;
+}
+
+function turnOf(message: Fields): Turn | undefined {
+  const role = speakerNamed(roleOf(message))?.role;
+  const at = message[TIME_KEYS.find((key) => message[key]) ?? "at"];
+  const blocks = textBlocks(contentOf(message));
+  if (role === "assistant") return { role, text: withoutReasoning(joinBlocks(blocks)), at };
+  if (role !== "user" || message.injected === true) return undefined;
+  return {
+    role,
+    text: message.parts ? geminiPrompt(message.parts) : joinBlocks(blocks.map(withoutWrappers)),
+    at,
+  };
+}
+
+/** Programs spell one key as `createdAt`, `created_at` or `CreatedAt`. */
+function withPlainKeys(record: Fields): Fields {
+  if (!Object.keys(record).some((key) => /[^a-z]/.test(key))) return record;
+  const entries = Object.entries(record);
+  return Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase().replace(/[\s_-]/g, ""), value]));
+}

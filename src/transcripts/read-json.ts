@@ -1,0 +1,165 @@
+import { MemError } from "../domain/errors.js";
+import { notAConversation, whatJsonIs } from "./diagnose.js";
+import { type Draft, type Fields, fieldsOf, isFields, type Log, type ReadOptions } from "./draft.js";
+import { readChatGpt } from "./formats/chatgpt.js";
+import { readClaudeAi } from "./formats/claude-ai.js";
+import { ClaudeCodeLog, isClaudeCodeRecord } from "./formats/claude-code.js";
+import { codexLog, isCodexRecord } from "./formats/codex.js";
+import { readDeepSeek } from "./formats/deepseek.js";
+import { geminiLog, isGeminiHeader } from "./formats/gemini.js";
+import { describeChat, isMessage, messageLog, readMessageList } from "./formats/messages.js";
+import type { Piece, Splitter } from "./input/json-split.js";
+
+export interface Found {
+  draft: Draft;
+  where: string;
+}
+
+/** The conversations in JSON of any format and layout, one at a time. */
+export async function* readJson(
+  text: AsyncIterable<string>,
+  splitter: Splitter,
+  name: string,
+  options: ReadOptions,
+): AsyncGenerator<Found> {
+  const file = new JsonFile(name, options);
+  for await (const chunk of text) {
+    for (const piece of splitter.push(chunk)) file.add(piece);
+    yield* file.ready.splice(0);
+  }
+  for (const piece of splitter.end()) file.add(piece);
+  file.finish();
+  yield* file.ready;
+}
+
+const CHAT_READERS = [readClaudeAi, readDeepSeek, readChatGpt, readMessageList];
+
+function logFor(record: Fields): Log | undefined {
+  if (isGeminiHeader(record)) return geminiLog();
+  if (isCodexRecord(record)) return codexLog();
+  if (isClaudeCodeRecord(record)) return new ClaudeCodeLog();
+  return undefined;
+}
+
+/** Sorts a file's values into whole conversations, records of a tool's log, and loose messages. */
+class JsonFile {
+  readonly ready: Found[] = [];
+  private log?: Log;
+  private loose?: Log;
+  private found = 0;
+  private hasWholeChats = false;
+  private firstUnknown?: unknown;
+  private cutAt?: number;
+  /** Held back until it is known whether each was a conversation or a line of one. */
+  private readonly unread: { line: number; broken: boolean }[] = [];
+
+  constructor(
+    private readonly name: string,
+    private readonly options: ReadOptions,
+  ) {}
+
+  add({ kind, text, line }: Piece): void {
+    let value: unknown;
+    try {
+      value = JSON.parse(text);
+    } catch (error) {
+      if (kind === "cut") this.cutAt = line;
+      else this.unread.push({ line: line + linesBefore(error, text), broken: true });
+      return;
+    }
+    if (kind !== "rest") this.addValue(value, line);
+    else this.endLoose(describeChat(fieldsOf(value)));
+  }
+
+  finish(): void {
+    this.endLog();
+    this.endLoose();
+    if (this.found === 0) throw this.explain();
+    const { notify, onSkip } = this.options;
+    const broken = this.unread.filter((value) => value.broken);
+    if (this.hasWholeChats) {
+      for (const { line, broken } of this.unread) {
+        const detail = broken ? "not valid JSON" : "not a conversation in a known format";
+        onSkip?.({ reason: "unreadable", where: `${this.name}:${line}`, detail });
+      }
+    } else if (broken[0]) {
+      const message = `Left out ${broken.length} of the records in ${this.name} as broken JSON, first at line ${broken[0].line}.`;
+      notify?.({ type: "warning", message });
+    }
+    if (this.cutAt === undefined) return;
+    const message = `${this.name} is cut off at line ${this.cutAt}; what came before was read.`;
+    notify?.({
+      type: "warning",
+      message,
+      hint: "If it is not still being written, download or copy it again.",
+    });
+  }
+
+  private addValue(value: unknown, line: number, nested = false): void {
+    const record = fieldsOf(value);
+    if (this.log?.endsBefore?.(record)) this.endLog();
+    this.log ??= logFor(record);
+    if (this.log) {
+      this.log.add(record);
+      return;
+    }
+    const list = Array.isArray(value) ? value : record.conversations;
+    const draft = readChat(Array.isArray(value) ? { messages: value } : record);
+    if (draft) {
+      this.hasWholeChats = true;
+      this.emit(draft, line > 1 ? `${this.name}:${line}` : this.name);
+    } else if (Array.isArray(list) && !nested) {
+      for (const item of list) this.addValue(item, line, true);
+    } else if (isMessage(value)) {
+      this.loose ??= messageLog();
+      this.loose.add(record);
+    } else {
+      this.firstUnknown ??= value;
+      if (!this.loose) this.unread.push({ line, broken: !isFields(value) && !Array.isArray(value) });
+    }
+  }
+
+  private endLog(): void {
+    for (const draft of this.log?.finish() ?? []) this.emit(draft, this.name);
+    this.log = undefined;
+  }
+
+  private endLoose(holder: Omit<Draft, "turns"> = {}): void {
+    for (const draft of this.loose?.finish() ?? []) {
+      this.emit({ ...holder, ...draft, id: draft.id || holder.id }, this.name);
+    }
+    this.loose = undefined;
+  }
+
+  private emit(draft: Draft, where: string): void {
+    this.found++;
+    this.ready.push({ draft, where });
+  }
+
+  private explain(): MemError {
+    const broken = this.unread.find((value) => value.broken);
+    const line = broken?.line ?? this.cutAt;
+    if (line === undefined) return notAConversation(this.name, whatJsonIs(this.firstUnknown));
+    return new MemError(
+      "bad_transcript",
+      `${this.name} is ${broken ? "not valid JSON" : "JSON that is cut off"} at line ${line}.`,
+      "Export or download it again. If it was edited, look for a stray comma, quote or comment from that line on.",
+    );
+  }
+}
+
+function readChat(record: Fields): Draft | undefined {
+  for (const read of CHAT_READERS) {
+    const draft = read(record);
+    if (draft) return draft;
+  }
+  return undefined;
+}
+
+/** Only the position is taken from the parser's message, since the rest can quote a secret. */
+function linesBefore(error: unknown, text: string): number {
+  const position = Number(/ at position (\d+)/.exec(String(error))?.[1] ?? 0);
+  let lines = 0;
+  for (let at = text.indexOf("\n"); at !== -1 && at < position; at = text.indexOf("\n", at + 1)) lines++;
+  return lines;
+}
