@@ -39,7 +39,7 @@ const FLAT =
 const ENGLISH = anyOf(
   [
     inOrder([
-      /(?<![\w.,:$-])\d{1,5}[A-Za-z]? /,
+      /(?<![\w.,:$-]|(?:Chapter|Part|Step|Episode) )\d{1,5}[A-Za-z]? /,
       /(?:(?:[A-Z][A-Za-z'’]{1,20}|[NSEW]\.?|\d{1,3}(?:st|nd|rd|th)) ){1,4}/,
       STREET,
       /(?! Journal|(?<=Dr|St)\.? [A-Z][a-z]+ [a-z])/,

@@ -15,6 +15,7 @@ export function findBankCards(text: string): Span[] {
 }
 
 export function findPhones(text: string): Span[] {
+  if (!/\d\d[ .-]?\d\d/.test(text)) return [];
   const labelled = matches(text, LABELLED_PHONE).map((match) => {
     const { end } = spanOf(match);
     return { start: end - (match[1] ?? "").length, end };
@@ -79,7 +80,7 @@ const LINKING = /(?:[ \t:：=#"'*_.-]|numbers?|no|id|is|was|are|[号號码碼是
 const LABELLED_PHONE = inOrder(
   [
     anyOf([
-      /phone(?<!iphone)|\b(?:tel|mobile|cell|fax|whatsapp|wechat|[vw]x)|(?:call|text|reach) \w{2,10} (?:at|on)/,
+      /phone(?<!iphone)|\b(?:tel|mobile|cell|fax|whatsapp|wechat|[vw]x|my number)|(?:call|text|reach) \w{2,10} (?:at|on)/,
       /[电電][话話]|手[机機]|座[机機]|[传傳]真|微信|[联聯][系繫絡]方式/,
     ]),
     LINKING,

@@ -56,10 +56,10 @@ const HINT =
 const OPENER =
   /^(?:(?:please|pls|ok(?:ay)?|oh|also|and|but|so|just|now|btw|actually|hey|claude|(?:can|could|would|will) (?:you|we)|let's|i(?: would|'d) (?:like|prefer|rather)(?: that)?(?: you)?(?: to)?|i (?:want|need)(?: you)? to) )*/;
 const CLOSER =
-  /(?: (?:please|pls|ok(?:ay)?|thanks|now|for now|for a (?:moment|second|minute)|here|anywhere|at all|though|either|from (?:now|here) on|(?:in|to|into|from) (?:your |the |my )?(?:long-term )?(?:memory|memories|vault|archive)))*$/;
+  /(?: (?:please|pls|ok(?:ay)?|thanks|now|for now|for a (?:moment|second|minute|bit|while)|or (?:extract|remember|keep) anything(?: from it)?|here|anywhere|at all|though|either|from (?:now|here) on|(?:in|to|into|from) (?:your |the |my )?(?:long-term )?(?:memory|memories|vault|archive)))*$/;
 const THIS_CHAT =
   "(?:(?:anything (?:from|in) |any of )?(?:this|our|today's|the current) (?:whole |entire )?(?:conversation|chat|session|discussion|convo|exchange|thread)|any of this)";
-const DO_NOT = "(?:don'?t|do not|never|not|i don'?t want you to)";
+const DO_NOT = "(?:don'?t|do not|never|not|no need to|i don'?t want you to)";
 const KEEP = "(?:save|store|keep|remember|record|archive|log|retain|memori[sz]e)";
 const KEPT = "(?:saved|stored|kept|remembered|recorded|archived|logged)";
 
@@ -76,7 +76,7 @@ const ENGLISH = new RegExp(
 );
 
 const THIS_CHAT_ZH =
-  "(?:本|此|这一?|今天的?|当前的?|我们的|以上|以下|接下来的?|刚才的?)[次段个轮场]?的?(?:对话|聊天|会话|谈话|聊的|说的)(?:的?(?:内容|记录))?";
+  "(?:本|此|这一?|今天的?|当前的?|我们的|以上|以下|接下来的?|刚才的?)[次段个轮场]?的?(?:对话|聊天|会话|谈话|聊的|说的|内容)(?:的?(?:内容|记录))?";
 const DO_NOT_ZH =
   "(?:请|就|都|也|先|千万|你)*(?:不要|不用|不必|不需要|不[许准]|无需|不|别|勿|禁止)(?:被|做|再)?";
 const KEEP_ZH =
@@ -89,6 +89,7 @@ const CHINESE = new RegExp(
       `${DO_NOT_ZH}${KEEP_ZH}${THIS_CHAT_ZH}`,
       `${DO_NOT_ZH}[把将]${THIS_CHAT_ZH}${KEEP_ZH}`,
       `(?:本次|这[次段])${DO_NOT_ZH}存档|(?:不要|别|勿)存档`,
+      "这段(?:就|先)?(?:别|不要)记录?",
       `忘[掉记了]${THIS_CHAT_ZH}`,
     ].join("|") +
     ")(?:[了吧啊哦哈呀吗]|好吗|谢{2})*(?: |$)",
@@ -104,14 +105,16 @@ const IDIOM = inOrder(
       `(?:${SUBJECT}(?: is| are|'s|'re| stays| should (?:be|stay))(?: all)? |(?:keep|take|treat|consider) ${SUBJECT} (?:as )?|go(?:ing)? |speak(?:ing)? |talk )?`,
     ),
     /(?:(?:strictly|completely|totally) )?off[ -]the[ -]record/,
-    CLOSER,
+    // People often leave out the comma.
+    anyOf([CLOSER, / (?:i|my)\b/]),
   ],
   "i",
 );
 
 const POLITE = /^(?:please )?(?:can|could|would|will) (?:you|we)\b|能不能|能否|可以|好吗/i;
-/** Someone else's words: "Off the record, the senator said, …". */
-const REPORTED = /\b(?:he|she|they|the \w+) (?:said|says|whispered|added|replied|admitted|told|muttered)\b/i;
+/** Someone else's words: "Off the record, the senator said, …", but not "Off the record, she said I was late". */
+const REPORTED =
+  /\b(?:he|she|they|the \w+) (?:said|says|whispered|added|replied|admitted|muttered)(?: \w+ly)?[,.:]/i;
 /** A line of a script or of a pasted chat. */
 const SPEAKER =
   /^(?!Note|NOTE|Important|IMPORTANT|Reminder|Claude|PS|BTW|FYI|Also|Please|OK)[A-Z][A-Za-z]{1,20}:/;

@@ -6,7 +6,7 @@ interface Rule {
 }
 
 /** With no `@` or space, a run never sets off the rules that would mask a whole URL for its password. */
-const LONG_RUN = /[\w+/=.:-]{24,}/g;
+const LONG_RUN = /(?<![\w+/=.:-])[\w+/=.:-]{24}[\w+/=.:-]*/g;
 
 /**
  * Where secretlint's recommended rules find keys in each text.

@@ -1,13 +1,13 @@
 // Keys and passwords that only the words around them give away: "my password is …", `API_KEY=…`.
 import { looksRandom } from "./key-shapes.js";
 import { anyOf, around, inOrder, matches, type Span, spanOf } from "./spans.js";
-import { isPassphrase, isPassword, isPlaceholder, type Value } from "./values.js";
+import { isExpression, isPassphrase, isPassword, isPlaceholder, type Value } from "./values.js";
 
 export function findStatedKeys(text: string): Span[] {
   return stated(text, KEY_LABEL, (value, label) => {
     const { before } = around(text, spanOf(label));
     if (/phrase|mnemonic|助[记記][词詞]/i.test(label[0])) return isPassphrase(value);
-    if (NOT_SECRET.test(before) || /\s/.test(value.text)) return false;
+    if (NOT_SECRET.test(before) || /^[^\w+/]|\s/.test(value.text)) return false;
     // Any table has keys and any parser has tokens, so those two words need a longer value.
     const vague = /^(?:key|token)$/i.test(label[0]) && !SECRET_KIND.test(before);
     if (vague) return value.text.length >= (/key/i.test(label[0]) ? 16 : 12) && looksRandom(value.text);
@@ -19,7 +19,7 @@ export function findStatedKeys(text: string): Span[] {
 
 export function findStatedPasswords(text: string): Span[] {
   const labelled = stated(text, PASSWORD_LABEL, (value, label) => {
-    if (/^(?:pin|cv[vc])/i.test(label[0])) return /^\d{4,8}$|^\d{3}$/.test(value.text) && isPin(value, label);
+    if (/^(?:pin|cv[vc])/i.test(label[0])) return /^\d{3,8}$/.test(value.text) && isPin(value, label);
     return isPassword(value) || isPassphrase(value);
   });
   const placed = matches(text, BY_PLACE).flatMap((match) => {
@@ -31,7 +31,9 @@ export function findStatedPasswords(text: string): Span[] {
     const [all = "", value = ""] = LAST_WORD.exec(text.slice(Math.max(0, index - 64), index)) ?? [];
     const start = index - all.length;
     const found = { text: value, quoted: false, link: "none" as const, after: "" };
-    return isPassword(found) && !isPlaceholder(value) ? [{ start, end: start + value.length }] : [];
+    return isPassword(found) && !isPlaceholder(value) && !isExpression(found)
+      ? [{ start, end: start + value.length }]
+      : [];
   });
   return [...labelled, ...placed, ...named];
 }
@@ -78,19 +80,21 @@ const OWNER = anyOf([
 const VERB = anyOf([
   /(?: (?:is|was|are|will be|should be|has been)|['’]s)(?: (?:now|still|just|always|currently|actually))?/,
   /(?: (?:is|was|has been))?(?: (?:set|reset|changed|updated))? to/,
-  / ?(?:我|已经?|现在|目前|[还還就都也]|一直|默认|统一){0,3}(?:[是为為叫]|用的?是?|(?:[改换換设設]|[修更]改|设置|重置)[成为為]?了?)/,
+  / ?(?:我|已经?|现在|目前|[还還就都也]|一直|默认|统一){0,3}(?:[是为為叫]|用的?是?|设置?的是|(?:[改换換设設]|[修更]改|设置|重置)[成为為]?了?)/,
 ]);
 const SIGN = /[ \t]{0,20}(?::=|=>|[:：=])/;
 const QUOTED = /"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|[“‘「『][^”’」』\n]{1,200}[”’」』]/;
 
 /** From the end of a label to the start of its value. A value on the next line needs "is:" or a full-width colon. */
 const LINK = new RegExp(
-  `(?:["'\`]\\]?|\\*\\*)?(?:${OWNER.source})?(?:(?<verb>${VERB.source})(?=[^a-z]|(?<![a-z])))?` +
+  `(?:["'\`](?!s )\\]?|\\*\\*)?(?:${OWNER.source})?(?:(?<verb>${VERB.source})(?=[^a-z]|(?<![a-z])))?` +
     `(?<sign>${SIGN.source})?(?:\\*\\*(?= ))?(?<gap>(?<=is:|：)\\s{1,4}|[ \\t]{0,20})`,
   "iy",
 );
-const BARE = /[!-~]+/;
-const VALUE = inOrder([anyOf([QUOTED, BARE])], "y");
+const VALUE = inOrder([/^/, anyOf([QUOTED, /[!-~]+/])]);
+/** In "账号密码是 admin / …" the user's name comes first. */
+const LOGIN_LABEL = /(?:[账帐]号|用户名|user(?:name)?|login)(?: and | ?[和与/] ?)?(?:密码|password)$/i;
+const LOGIN_NAME = /^[\w.@-]{1,40}(?: ?[/，和] ?|, | and )(?=[!-~]*\d)/;
 
 /** The values that follow a label and pass a test. */
 function stated(text: string, labels: RegExp, accept: (value: Value, label: RegExpExecArray) => boolean) {
@@ -98,7 +102,7 @@ function stated(text: string, labels: RegExp, accept: (value: Value, label: RegE
   for (const label of matches(text, labels)) {
     if (label.index < (spans.at(-1)?.end ?? 0)) continue;
     const value = valueAfter(text, spanOf(label).end);
-    if (!value || isPlaceholder(value.text) || !accept(value, label)) continue;
+    if (!value || isPlaceholder(value.text) || isExpression(value) || !accept(value, label)) continue;
     const words = !value.quoted && isPassphrase(value) ? (/^(?: [a-z]+)+/.exec(value.after)?.[0] ?? "") : "";
     spans.push({ start: value.start, end: value.start + value.text.length + words.length });
   }
@@ -111,27 +115,30 @@ const LONGEST_VALUE = 2000;
 function valueAfter(text: string, from: number): (Value & { start: number }) | undefined {
   LINK.lastIndex = from;
   const { verb, sign, gap } = LINK.exec(text)?.groups ?? {};
-  const start = LINK.lastIndex;
+  const before = text.slice(Math.max(0, from - 40), from);
+  const rest = text.slice(LINK.lastIndex, LINK.lastIndex + LONGEST_VALUE);
+  const skipped = LOGIN_LABEL.test(before) ? (LOGIN_NAME.exec(rest)?.[0].length ?? 0) : 0;
+  const start = LINK.lastIndex + skipped;
   // `password_hash` and `token2` are other words; Chinese needs no space.
   if (!verb && !sign && !gap && text.charCodeAt(from - 1) < 128) return undefined;
-  VALUE.lastIndex = 0;
-  const raw = VALUE.exec(text.slice(start, start + LONGEST_VALUE))?.[0];
+  const raw = VALUE.exec(rest.slice(skipped))?.[0];
   if (!raw) return undefined;
   const quoted = /^(["'`]).+\1$|^[“‘「『]/.test(raw);
-  const inUrl = sign === "=" && /[?&][\w-]*$/.test(text.slice(Math.max(0, from - 40), from));
-  const value = quoted ? raw.slice(1, -1) : withoutTail(inUrl ? (raw.split(/[&#]/)[0] ?? "") : raw);
+  const inUrl = sign === "=" && /[?&][\w-]*$/.test(before);
+  const value = quoted ? raw.slice(1, -1) : withoutTail(inUrl ? (raw.split(/[&#]/, 1)[0] ?? "") : raw);
   const end = start + (quoted ? raw : value).length;
   // "Send the password to Ann" sets nothing.
-  const sent = verb === " to" && !/set|chang|updat/i.test(text.slice(Math.max(0, from - 40), from));
+  const sent = verb === " to" && !/set|chang|updat/i.test(before);
   const link = verb && !sent ? "verb" : sign ? "sign" : "none";
   return { text: value, start: quoted ? start + 1 : start, quoted, link, after: text.slice(end, end + 240) };
 }
 
 /** Drops the sentence's own punctuation, and the next setting of a connection string. */
 function withoutTail(raw: string): string {
-  const value = raw.split(/[;,](?=\w{2,20}=)|["'],["']/)[0] ?? "";
+  const value = raw.split(/[;,](?=\w{2,20}=)|["'],["']|\]\(/, 1)[0] ?? "";
   let end = value.length;
-  while (end > 0 && ".,;:?)\"'`".includes(value.charAt(end - 1))) end--;
+  const tail = `.,;:?"'\`${value.includes("(") ? "" : ")"}`;
+  while (end > 0 && tail.includes(value.charAt(end - 1))) end--;
   return value.slice(0, end);
 }
 

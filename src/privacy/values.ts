@@ -10,13 +10,14 @@ export interface Value {
 }
 
 export function isPassword({ text, quoted, link, after }: Value): boolean {
-  if (text.length < 4 || TECHNICAL.test(text) || (/^[\d~+-]+$/.test(text) && UNIT.test(after))) return false;
+  if (text.length < 4 || (/^[\d~+-]+$/.test(text) && UNIT.test(after))) return false;
   if (quoted && link !== "none") return !isOrdinary(text) && !MESSAGE.test(text);
   if (!/^[A-Za-z\d!@#$%^&*_]/.test(text)) return false;
-  if (link === "none") return text.length >= 6 && /\d/.test(text) && !/^v?\d+[.:/-][\d.:/-]+$/.test(text);
+  if (link === "none")
+    return /\d\d|^(?=.{6}).*\d/.test(text) && !/^v?\d+[.:/-][\d.:/-]+$|^20\d\d$/.test(text);
   if (/\d|[!@#$%^&*+]./.test(text)) return true;
   // A plain word counts only where the statement stops at it.
-  if (!/^[A-Za-z][\w!-]*$/.test(text) || !CLAUSE_END.test(after)) return false;
+  if (!/^[A-Za-z][\w.!-]*$/.test(text) || !CLAUSE_END.test(after)) return false;
   if (
     link === "sign" &&
     /^(?:\w+(?:pass|pw)|pass|pw)|_|[a-z][A-Z][a-z]+$/i.test(text) &&
@@ -37,10 +38,21 @@ export function isPassphrase({ text, quoted, link, after }: Value): boolean {
   return words.length >= 12 ? grammar <= 2 && words.length % 3 === 0 : grammar === 0 && !/ed$/.test(text);
 }
 
-/** A mask, a variable, a path, an expression or a blank to fill in. */
+/** A mask, a variable, a path, an algorithm, a password manager or a blank to fill in. */
 export function isPlaceholder(text: string): boolean {
   return (
-    PLACEHOLDER.test(text) || /^(?:your|my|insert|enter)[_-].*(?:key|token|secret|password|here)$/i.test(text)
+    PLACEHOLDER.test(text) ||
+    TECHNICAL.test(text) ||
+    /^(?:[a-z]+_)+(?:key|token|secret)$/.test(text) ||
+    /^(?:your|my|insert|enter)[_-].*(?:key|token|secret|password|here)$/i.test(text)
+  );
+}
+
+/** Code that fetches the value. In quotes or in prose, `Summer(2024)` and `Ann.Lee` are the value itself. */
+export function isExpression({ text, quoted, link }: Value): boolean {
+  const literal = quoted || link === "verb";
+  return (
+    EXPRESSION.test(text) && (!literal || /env|config|settings|pass|secret|token|key|\(\)?$/i.test(text))
   );
 }
 
@@ -49,20 +61,24 @@ const PLACEHOLDER = anyOf([
   /^\$[{(]|^\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*)$|^[#f]?["']?\{|^[=>(|]/,
   /^(?:~|\.{1,2})\/|^\/[a-z.]{2,12}(?:\/|$)|^[A-Za-z]:\\|^[a-z]{2,10}:\/\//,
   /^[A-Z]+(?:_[A-Z]+\d?)+$/,
+]);
+
+const EXPRESSION = anyOf([
   /^[A-Za-z_][\w.?:]{0,80}[([<](?:["'\w$.{]*$|["'{)\]]|[\w.]*[,)\]>(])/,
   /^[A-Za-z_]{1,24}(?:\??\.[A-Za-z_]{1,40}|\.[A-Z][A-Z\d_]+)+!?$/,
 ]);
 
 const TECHNICAL = anyOf(
   [
-    /^(?:1password|md5|sha-?\d{1,3}|aes-?\d{0,3}|rsa-?\d{0,4}|sm[234]|base64|utf-?8|argon2(?:id?)?|pbkdf2|oauth2|2fa)(?:-[a-z\d-]+)?$/,
+    /^(?:1password|md5|sha-?\d{1,3}|aes-?\d{0,3}|rsa-?\d{0,4}|sm[234]|base64|utf-?8|argon2(?:id?)?|pbkdf2|ed25519|secp256[kr]1|oauth2|2fa)(?:-[a-z\d-]+)?$/,
     /^(?:[bs]crypt|bitwarden|lastpass|keepass(?:xc)?|keychain|vault|hash|ldap)$/,
     /^\d+\+?-?(?:char(?:acter)?s?|digits?|bits?|bytes?|days?)$/,
   ],
   "i",
 );
 const UNIT = /^ ?(?:[位个個天次年月]|字符|(?:char|digit|letter|bit|byte|day|time|word)(?:acter)?s?\b)/i;
-const CLAUSE_END = /^(?:[.,;)"'`]*(?:[ \t]*(?:$|[\r\n]))|[.,;] | ?[，。；！、）]| (?:and|but|so|btw|#|-) )/;
+const CLAUSE_END =
+  /^(?:[.,;)"'`]*(?:[ \t]*(?:$|[\r\n]))|[.,;] | ?[，。；！、）]| (?:and|but|so|btw|please|for now|#|-)(?![a-z]))/;
 const MESSAGE = /password|required|invalid|must |密[码碼]|必填|[请請][输輸]入|[错錯][误誤]/i;
 
 function isIdentifier(text: string): boolean {
@@ -74,7 +90,7 @@ function isOrdinary(text: string): boolean {
   const word = text.toLowerCase().replace(/!$/, "");
   const last = word.slice(word.lastIndexOf("-") + 1);
   return (
-    DESCRIPTIONS.has(last) || GRAMMAR.has(last) || /^[a-z]{3,}(?:ed|[ai]ble|ly|ing|ive|less)$/.test(last)
+    DESCRIPTIONS.has(last) || GRAMMAR.has(last) || /^[a-z]{3,}(?:ed|[ai]ble|[^f]ly|ing|ive|less)$/.test(last)
   );
 }
 

@@ -83,3 +83,8 @@ test.each([
   ["My phone is [phone …5678]", false],
   ["I like tea", false],
 ])("isOnlyMask(%j) is %s", (text, expected) => expect(isOnlyMask(text)).toBe(expected));
+
+test("a pasted blob of many megabytes does not hide what follows it", async () => {
+  const blob = "aB".repeat(5_000_000);
+  expect((await masked(`${blob} ${KEYS.linear}`)).slice(blob.length)).toBe(" [redacted]");
+});
