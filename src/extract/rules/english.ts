@@ -1,0 +1,101 @@
+import { anyOf, pattern } from "../../domain/patterns.js";
+import { ENGLISH_SHAPES } from "./english-shapes.js";
+import type { Language } from "./language.js";
+
+const FILLER = anyOf`
+  (?:ok(?:ay)?|alright|oh|well|yeah|yes|no|nope|right|great|good|cool|thanks|thank you|sorry|look|listen|hmm+|again)(?=[,:!])
+  (?:hi|hello|hey)(?: there| claude)? | ok(?:ay)? | oh | and | but | so | also | plus | actually | anyway | honestly | personally
+  by the way | btw | (?:just )?fyi | (?:just )?so you know | for (?:context|reference|background) | heads[ -]up | p\.?s\.?
+  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | as you know | as i said`;
+
+const ASKING = anyOf`(?:can|could|will|would) you | i (?:want|need|would like) you to | just | always | please`;
+
+const KEEP = anyOf`
+  remember(?! (?:when|how|what|where|who|why|if|the time|me)\b) | (?:keep|bear) in mind | (?:don't|do not|never) forget(?! (?:about|it)\b)
+  (?:make a|take) note(?: of)? | note(?= that|:| this| down)(?: down)? | note to self | for future reference | for the record
+  memori[sz]e | (?:save|add|commit) (?:this )?to (?:your )?memory | important(?=:)`;
+
+const AUXILIARY = anyOf`am | is | are | was | were | does | did | can | could | would | will | should | shall | has`;
+
+const QUESTION = anyOf`
+  (?:what|why|how|where|who|which|when)(?:'s|'re| ${AUXILIARY}| do| about| if| to| much| many| long| come)
+  (?:what|which) \w+ (?:${AUXILIARY}|do) | (?:${AUXILIARY}|do|have|don't)(?:n't)? (?:i|you|we)
+  (?:is|are|does|did|can|could|would|should)(?:n't)? (?:it|there|this|that|the|my|our|they|he|she)
+  any (?:ideas?|tips|suggestions|recommendations|advice|thoughts) | i(?:'m| was| am)? wonder(?:ing)?`;
+
+const TASK_VERB = anyOf`
+  fix | add | remove | delete | update | change | rename | move | run | rerun | check | look | read | open | show | tell | give
+  help | explain | write | rewrite | draft | create | make | build | implement | refactor | debug | find | search | list | try
+  suggest | recommend | plan | summari[sz]e | translate | review | test | commit | push | revert | install | generate | send
+  continue | go ahead | cancel | book | compare | convert | take a look | let me know | see | track`;
+
+const REAL_THING = anyOf`
+  project | repo\w* | codebase | app | service | team | company | book | novel | story | series | blog | account | machine
+  laptop | year | quarter | month | week | weekend | semester | summer | winter | spring | autumn | fall | sprint | \w+day`;
+
+export const ENGLISH: Language = {
+  filler: pattern`^(?:${FILLER}(?![\w'])[ ,:!—–-]*)+`,
+  remember: pattern`^(?:${ASKING},? ){0,3}${KEEP}\b
+    (?: (?:this|that|these|the following)(?: \w+)?(?=:|\W*$)| that\b| to\b)?(?: for (?:later|next time|the future))?[ ,:—–-]*`,
+  rememberThat: pattern`^(?:please )?(?:(?:remember|note|don't forget)(?: (?:that|this|it))?|(?:keep|bear) (?:that|this|it) in mind)
+    (?: for (?:later|next time|the future)| please| from now on)?\W*$`,
+  question: pattern`^${QUESTION}\b`,
+  tagQuestion: pattern`^(?:right|correct|no|yes|remember|(?:is|are|do|does|did|was)(?:n't)? (?:i|it|we|they|you))\?`,
+  request: pattern`^(?:(?:please|now|just|then|let's) )*${TASK_VERB}\b|^i(?: need| want|'d like| would like) (?:help|you to|some|a |an |to know)`,
+  pleasantry: pattern`^${anyOf`thanks\b.{0,20} | thank you.{0,20} | please | lol | haha+ | ok(?:ay)? | by the way | btw | fyi | got it`}\W*$`,
+  standing: pattern`\b${anyOf`
+    from (?:now|here|today|this point) on\w* | (?:going|moving) forward | in (?:the )?future | henceforth | always | never
+    whenever | (?:every|each|any) ?time | by default | as a rule | ever again | any ?more`}\b`,
+  oneOff: pattern`\b${anyOf`
+    for (?:now|the moment) | this (?:time|once) | just (?:this )?once | right now | (?<!from )here | above | yet | line \d+
+    (?:in|for) this (?:case|one|reply|answer|message|chat|conversation|session|file|function|test|pr|commit|email|paragraph)`}\b`,
+  vetoes: [
+    [
+      "hypothetical",
+      pattern`^${anyOf`
+        if(?! (?:you|i) (?:ever|ask|say|are unsure|don't know)|.*\b(?:always|never)\b) | what if | suppose | supposing | imagine | assum(?:e|ing)
+        (?:let's )?say | pretend | hypothetically | in theory | for (?:example|instance) | i wish | ideally`}\b
+        |\b(?:if i (?:were|was|had)|would have|someday|one day|in my dream|i dream(?:ed|t))\b`,
+    ],
+    [
+      "undecided",
+      pattern`\b${anyOf`
+        (?:haven't|have not|hasn't|not|never) (?:yet |really )?decided | can't decide | undecided | not sure | no idea | whether
+        (?:don't|can't|do not) (?:know|remember) (?:if|why|how|what|where) | torn between | (?:thinking (?:about|of)|considering) \w+ing
+        maybe (?:we|i) (?:should|could|can|will) | (?:we|i) (?:might|could)`}\b`,
+    ],
+    [
+      "someone else's words",
+      pattern`\b${anyOf`
+        (?:he|she|they|you|someone|people|it|docs?|article|error|readme|message|friend|colleague|coworker) (?:\w+ )?(?:says?|said|claims?|wrote|told me|thinks?)
+        according to | i (?:heard|read) | as the saying`}\b`,
+    ],
+    ["not meant", pattern`\b(?:just kidding|jk|joking|yeah right|lol|lmao|ha(?:ha)+|ugh+)\b|/s$`],
+    [
+      "asks not to remember",
+      pattern`\b(?:(?:don't|do not|no need to) (?:remember|save|memori[sz]e) (?:this|that|it)|off the record)\b|^forget\b`,
+    ],
+    [
+      "a passing remark",
+      pattern`\b${anyOf`
+        never ?mind | you never know | never say never | as always | always (?:the way|something) | better late | hate mondays
+        never (?:thought|knew|heard|seen|expected|realized|realised|understood|gonna|going to|again\W*$) | always (?:wondered|forget\w*|wanted)
+        (?:love|like|hate) (?:you|your|how|what you|where|the way|the idea|the sound|my life) | call it a (?:day|night)
+        (?:i'm|i am|i feel|feeling) (?:\w+ )?(?:tired|bored|sad|happy|excited|frustrated|exhausted|hungry|sleepy|confused|stuck|annoyed)`}(?!\w)`,
+    ],
+  ],
+  dangling: pattern`^(?:it|they|he|she|his|her|their|its)\b
+    |^(?:this|that|these|those)\b(?! ${REAL_THING}\b)
+    |^(?:\S+ ){1,6}(?:(?:this|these|those)\b(?! ${REAL_THING}\b)|that(?: one| way| again| \w+)?\W*$)
+    |^(?:(?:i|we|let's|please|always|never|don't|really|decided|to|from now on,?|will|we'll|i'll|go|should) )+\w+ (?:it|them|him)\b(?! when)
+    |\b(?:the (?:first|second|third|last|other|former|latter) (?:one|option|version|approach|idea)|the (?:former|latter)|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
+  continuation: pattern`^(?:(?:his|her|its|their) names? (?:is|are)|(?:he|she|they)(?:'s|'re| is| are| has| lives?| works?)|it(?:'s| is) (?:called|named))\b`,
+  reason: pattern`^(?:(?:mainly|mostly|that's|this is|it's) )?(?:because|since|the (?:main )?reason|reason|that way|this way|otherwise)\b
+    |\b(?:too \w+|cheaper|faster|simpler|easier|safer|smaller|slower|overkill|(?:more|less) \w+|(?:we|i) (?:need|already)|kept \w+ing|can't|couldn't|doesn't|didn't|saves|avoids)\b`,
+  hedge: pattern`\b${anyOf`maybe | perhaps | probably | i (?:think|guess|suppose|believe) | (?:kind|sort) of | kinda | might | leaning | possibly | somewhat`}\b`,
+  today: pattern`\b(?<!from |starting |as of )(?:today|tonight|this (?:morning|afternoon|evening))\b`,
+  passing: pattern`\b${anyOf`
+    (?:this|next) (?:week|weekend|month|sprint|\w+day) | tomorrow | currently | at the moment | for now | temporarily | these days | lately
+    until | working on | deadline | due | (?:order|ticket|tracking|booking|case) (?:number|id|no)`}\b`,
+  shapes: ENGLISH_SHAPES,
+};

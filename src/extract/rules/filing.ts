@@ -1,0 +1,82 @@
+import { fold } from "../../domain/fold.js";
+import type { Kind } from "../../domain/memory.js";
+import { CHINESE } from "./chinese.js";
+import { languageOf } from "./judge.js";
+import { CUES, SUBJECTS } from "./lexicon.js";
+
+interface Filing {
+  topic: string;
+  typeTag: string;
+  cues: string[];
+  personal: boolean;
+}
+
+/** Where a folded statement goes and the words by which it may be asked for, in its own language. */
+export function fileUnder(
+  plain: string,
+  said: { kind: Kind; personal: boolean },
+  topics: string[],
+  heading?: string,
+): Filing {
+  const side = languageOf(plain) === CHINESE ? "chinese" : "english";
+  const subject = SUBJECTS.find(({ words }) => words.test(plain));
+  const fallback = said.kind === "fact" && said.personal ? ABOUT_ME : BY_KIND[said.kind];
+  const names = subject ?? fallback;
+  const known = (name: string) => topics.find((topic) => fold(topic) === fold(name));
+  const topic =
+    (heading && (known(heading) ?? heading)) ||
+    (namedTopic(plain, topics) ??
+      [...names[side], ...names.chinese, ...names.english].map(known).find(Boolean) ??
+      names[side][0]);
+  const cues = CUES.filter(({ words }) => words.test(plain)).flatMap((entry) => entry[side]);
+  return {
+    topic,
+    typeTag: BY_KIND[said.kind].tag[side],
+    cues: [...new Set(cues)].filter((cue) => !plain.includes(cue) && cue !== fold(topic)).slice(0, MOST_CUES),
+    personal:
+      subject?.isWork && said.kind === "fact"
+        ? said.personal && /^(?:i|my)\b|^我(?!们)/.test(plain)
+        : said.personal,
+  };
+}
+
+const MOST_CUES = 5;
+
+type Names = Record<"english" | "chinese", [string, ...string[]]>;
+
+const ABOUT_ME: Names = {
+  english: ["About me", "Profile", "Personal"],
+  chinese: ["个人信息", "关于我", "个人"],
+};
+
+const BY_KIND: Record<Kind, Names & { tag: Record<keyof Names, string> }> = {
+  fact: { english: ["Notes", "Facts"], chinese: ["备忘", "笔记"], tag: { english: "fact", chinese: "事实" } },
+  preference: {
+    english: ["Preferences"],
+    chinese: ["偏好", "喜好"],
+    tag: { english: "preference", chinese: "偏好" },
+  },
+  decision: {
+    english: ["Decisions"],
+    chinese: ["决策", "决定"],
+    tag: { english: "decision", chinese: "决策" },
+  },
+  todo: {
+    english: ["To do", "Todo", "Tasks"],
+    chinese: ["待办", "待办事项"],
+    tag: { english: "todo", chinese: "待办" },
+  },
+};
+
+/** The longest known topic whose name the statement uses. */
+function namedTopic(plain: string, topics: string[]): string | undefined {
+  const words = ` ${plain.replace(/[^a-z\d+#]+/g, " ")} `;
+  const isNamed = (topic: string) => {
+    const name = fold(topic);
+    return (
+      name.length > 1 &&
+      (/\p{Script=Han}/u.test(name) ? plain.includes(name) : words.includes(` ${name.replaceAll("-", " ")} `))
+    );
+  };
+  return topics.filter(isNamed).sort((a, b) => b.length - a.length)[0];
+}

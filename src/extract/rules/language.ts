@@ -1,0 +1,47 @@
+import type { Kind } from "../../domain/memory.js";
+
+/** One way of saying something that is worth keeping. */
+export interface Shape {
+  kind: Kind;
+  confidence: number;
+  pattern: RegExp;
+  /** Words that make this shape mean something else. */
+  unless?: RegExp;
+  /** About the person, wherever they work. */
+  personal?: boolean;
+}
+
+/** What the extractor knows of a language. Every pattern is tried on folded text with quotations blanked out. */
+export interface Language {
+  /** Opening words that carry nothing: "by the way", 对了. */
+  filler: RegExp;
+  /** An opening request to remember what follows. */
+  remember: RegExp;
+  /** A clause that asks to remember what went before. */
+  rememberThat: RegExp;
+  /** A clause that asks something. */
+  question: RegExp;
+  /** A clause that turns what went before into a question. */
+  tagQuestion: RegExp;
+  /** A clause that asks for something to be done now. */
+  request: RegExp;
+  /** A clause that only says thanks or shows a feeling. */
+  pleasantry: RegExp;
+  /** Words that make an instruction a standing one. */
+  standing: RegExp;
+  /** Words that tie a statement to the task in hand. */
+  oneOff: RegExp;
+  /** Why a sentence is not a claim of the person's own, whatever its shape. */
+  vetoes: [reason: string, pattern: RegExp][];
+  /** A first clause that points at something outside the sentence. */
+  dangling: RegExp;
+  /** A sentence that says more of the thing just named. */
+  continuation: RegExp;
+  /** A sentence that gives the grounds for the decision before it. */
+  reason: RegExp;
+  hedge: RegExp;
+  today: RegExp;
+  passing: RegExp;
+  /** Tried in order on each clause; the first that fits decides. */
+  shapes: Shape[];
+}

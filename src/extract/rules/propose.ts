@@ -1,0 +1,145 @@
+import type { Kind, Layer } from "../../domain/memory.js";
+import { fileUnder } from "./filing.js";
+import { judge, kindOf, languageOf, layerOf, type Statement, shapeOf } from "./judge.js";
+import { foldInPlace, LONGEST_SENTENCE, ownSentences, type Sentence } from "./sentences.js";
+
+export interface RuleProposal {
+  text: string;
+  /** An exact substring of the message. */
+  quote: string;
+  kind: Kind;
+  layer: Layer;
+  topic: string;
+  typeTag: string;
+  cues: string[];
+  confidence: number;
+  /** About the person rather than the work, so it belongs in `global/`. */
+  personal: boolean;
+}
+
+interface Known {
+  topics: string[];
+}
+
+interface PassedOver {
+  text: string;
+  reason: string;
+}
+
+/** What is worth keeping in one message that the person typed, and the near misses with their reasons. */
+export function proposeByRules(
+  text: string,
+  known: Known,
+): { proposals: RuleProposal[]; passedOver: PassedOver[] } {
+  const proposals: RuleProposal[] = [];
+  const passedOver: PassedOver[] = [];
+  const sentences = [...ownSentences(text)];
+  const askedFor = sentencesAskedFor(sentences);
+  for (let index = 0; index < sentences.length; index++) {
+    const sentence = sentences[index] as Sentence;
+    const request = askedFor.get(sentence);
+    const verdict = judge(sentence.plain, request !== undefined);
+    if (!verdict) continue;
+    if ("reason" in verdict) {
+      passedOver.push({ text: text.slice(sentence.start, sentence.end), reason: verdict.reason });
+      continue;
+    }
+    const next = sentences[index + 1];
+    const isContinued = next !== undefined && continues(sentence, verdict, next);
+    if (isContinued) index++;
+    const last = isContinued ? next : sentence;
+    const words = text.slice(
+      sentence.start + verdict.start,
+      isContinued ? next.end : sentence.start + verdict.end,
+    );
+    const quote = text.slice(
+      Math.min(sentence.start, request?.start ?? Infinity),
+      Math.max(last.end, request?.end ?? 0),
+    );
+    proposals.push({ ...describe(words, verdict, known), text: asSentence(words), quote });
+  }
+  return { proposals, passedOver };
+}
+
+/** Classifies text that the person has already chosen to keep. The text is never dropped or reworded. */
+export function describeNote(text: string, known: Known, heading?: string): RuleProposal {
+  const plain = foldInPlace(text.trim().slice(0, LONGEST_SENTENCE));
+  const language = languageOf(plain);
+  const firstPerson = plain
+    .replace(/^用户/, "我")
+    .replace(/^(?:the )?user(?:'s| is| (\w+?)s\b)/, asFirstPerson);
+  const shape = shapeOf(firstPerson, language);
+  const kind =
+    HEADING_KINDS.find(([, words]) => words.test(heading ?? ""))?.[0] ?? kindOf(plain, shape, language);
+  const traits = { kind, confidence: 1, personal: shape?.personal ?? false };
+  return { ...describe(text, traits, known, heading), text, quote: text };
+}
+
+const HEADING_KINDS: [Kind, RegExp][] = [
+  ["todo", /\bto-?dos?\b|\baction items\b|待[办辦]/i],
+  ["decision", /\bdecisions?\b|[决決][定策]/i],
+  ["preference", /\bpreferences?\b|偏好|喜好/i],
+];
+
+/** A quote reaches back to the request to remember, so a list that is asked for has to stay near it. */
+const LONGEST_LIST = 2000;
+
+function asFirstPerson(subject: string, verb?: string): string {
+  if (verb) return `i ${verb === "ha" ? "have" : verb}`;
+  return subject.endsWith("'s") ? "my" : "i am";
+}
+
+function describe(words: string, traits: Omit<Statement, "start" | "end">, known: Known, heading?: string) {
+  const { kind, confidence } = traits;
+  const plain = foldInPlace(words.slice(0, 2 * LONGEST_SENTENCE));
+  const filing = fileUnder(plain, traits, known.topics, heading);
+  return { kind, confidence, layer: layerOf(plain, kind, languageOf(plain)), ...filing };
+}
+
+/** Sentences that another one asks to have remembered: "Remember this:" before them, "Remember that." after. */
+function sentencesAskedFor(sentences: Sentence[]): Map<Sentence, Sentence> {
+  const askedFor = new Map<Sentence, Sentence>();
+  let opener: Sentence | undefined;
+  sentences.forEach((sentence, index) => {
+    const language = languageOf(sentence.plain);
+    const plain = sentence.plain.replace(language.filler, "");
+    const previous = sentences[index - 1];
+    const isRequest = language.remember.test(plain) && /^[。.!]*$/.test(plain.replace(language.remember, ""));
+    if (isRequest && (plain.endsWith(":") || !previous)) {
+      opener = sentence;
+    } else if (previous && language.rememberThat.test(plain)) {
+      askedFor.set(previous, sentence);
+    } else if (
+      opener &&
+      (previous === opener || sentence.isListItem) &&
+      sentence.start - opener.end < LONGEST_LIST
+    ) {
+      askedFor.set(sentence, opener);
+    } else {
+      opener = undefined;
+    }
+  });
+  return askedFor;
+}
+
+/** Whether the next sentence gives a decision's reason, or names the pet or person just mentioned. */
+function continues(sentence: Sentence, statement: Statement, next: Sentence): boolean {
+  if (next.line !== sentence.line || sentence.start + statement.end !== sentence.end) return false;
+  const language = languageOf(next.plain);
+  if (next.plain.endsWith("?") || language.question.test(next.plain) || language.request.test(next.plain))
+    return false;
+  if (statement.kind === "fact") return language.continuation.test(next.plain);
+  const isGrounds = statement.kind === "decision" || /^(?:because|因为|原因)/.test(next.plain);
+  return (
+    isGrounds && language.reason.test(next.plain) && (shapeOf(next.plain, language)?.confidence ?? 0) < 0.75
+  );
+}
+
+/** A capital where a lead-in was dropped, unless the first word may be a name that is spelt without one. */
+function asSentence(words: string): string {
+  const text = words.replace(/[?？]$/, "");
+  return text.replace(
+    /^(?:i|my|we|our|the|an?|all|always|never|use|don't|do|from|let's|please|when|every)\b(?![-./])/,
+    (word) => word.replace(/^./, (letter) => letter.toUpperCase()),
+  );
+}
