@@ -1,6 +1,6 @@
 import { MemError } from "../domain/errors.js";
 import { notAConversation, whatJsonIs } from "./diagnose.js";
-import { type Draft, type Fields, fieldsOf, isFields, type Log, type ReadOptions } from "./draft.js";
+import { type Draft, type Fields, fieldsOf, type Log, type ReadOptions } from "./draft.js";
 import { readChatGpt } from "./formats/chatgpt.js";
 import { readClaudeAi } from "./formats/claude-ai.js";
 import { ClaudeCodeLog, isClaudeCodeRecord } from "./formats/claude-code.js";
@@ -32,6 +32,14 @@ export async function* readJson(
   yield* file.ready;
 }
 
+interface Unread {
+  line: number;
+  broken: boolean;
+}
+
+/** With this many values read and none understood, the rest of a big file is not waited for. */
+const MOST_UNREAD = 10_000;
+
 const CHAT_READERS = [readClaudeAi, readDeepSeek, readChatGpt, readMessageList];
 
 function logFor(record: Fields): Log | undefined {
@@ -50,8 +58,9 @@ class JsonFile {
   private hasWholeChats = false;
   private firstUnknown?: unknown;
   private cutAt?: number;
+  private brokenCount = 0;
   /** Held back until it is known whether each was a conversation or a line of one. */
-  private readonly unread: { line: number; broken: boolean }[] = [];
+  private readonly unread: Unread[] = [];
 
   constructor(
     private readonly name: string,
@@ -64,7 +73,7 @@ class JsonFile {
       value = JSON.parse(text);
     } catch (error) {
       if (kind === "cut") this.cutAt = line;
-      else this.unread.push({ line: line + linesBefore(error, text), broken: true });
+      else this.leaveOut({ line: line + linesBefore(error, text), broken: true });
       return;
     }
     if (kind !== "rest") this.addValue(value, line);
@@ -75,15 +84,10 @@ class JsonFile {
     this.endLog();
     this.endLoose();
     if (this.found === 0) throw this.explain();
-    const { notify, onSkip } = this.options;
-    const broken = this.unread.filter((value) => value.broken);
-    if (this.hasWholeChats) {
-      for (const { line, broken } of this.unread) {
-        const detail = broken ? "not valid JSON" : "not a conversation in a known format";
-        onSkip?.({ reason: "unreadable", where: `${this.name}:${line}`, detail });
-      }
-    } else if (broken[0]) {
-      const message = `Left out ${broken.length} of the records in ${this.name} as broken JSON, first at line ${broken[0].line}.`;
+    const { notify } = this.options;
+    const broken = this.unread.find((value) => value.broken);
+    if (broken) {
+      const message = `${this.name} has broken JSON at line ${broken.line}; lines left out: ${this.brokenCount}.`;
       notify?.({ type: "warning", message });
     }
     if (this.cutAt === undefined) return;
@@ -107,6 +111,7 @@ class JsonFile {
     const draft = readChat(Array.isArray(value) ? { messages: value } : record);
     if (draft) {
       this.hasWholeChats = true;
+      for (const earlier of this.unread.splice(0)) this.leaveOut(earlier);
       this.emit(draft, line > 1 ? `${this.name}:${line}` : this.name);
     } else if (Array.isArray(list) && !nested) {
       for (const item of list) this.addValue(item, line, true);
@@ -115,8 +120,19 @@ class JsonFile {
       this.loose.add(record);
     } else {
       this.firstUnknown ??= value;
-      if (!this.loose) this.unread.push({ line, broken: !isFields(value) && !Array.isArray(value) });
+      if (!this.loose) this.leaveOut({ line, broken: false });
     }
+  }
+
+  private leaveOut(value: Unread): void {
+    if (this.hasWholeChats) {
+      const detail = value.broken ? "not valid JSON" : "not a conversation in a known format";
+      this.options.onSkip?.({ reason: "unreadable", where: `${this.name}:${value.line}`, detail });
+      return;
+    }
+    if (value.broken) this.brokenCount++;
+    if (this.unread.length < MOST_UNREAD) this.unread.push(value);
+    else if (!this.log && !this.loose && this.found === 0) throw this.explain();
   }
 
   private endLog(): void {

@@ -14,6 +14,9 @@ import { readText } from "./text/read-text.js";
 /** The conversations in one file, whatever it is. Throws if there are none. */
 export async function* readSource(source: Source, options: ReadOptions): AsyncGenerator<Found> {
   let stream: Readable | undefined;
+  // Closing the stream ends even a wait on a silent pipe.
+  const close = (): unknown => stream?.destroy();
+  options.signal?.addEventListener("abort", close);
   async function* bytes(): AsyncGenerator<Buffer> {
     try {
       stream = await source.open();
@@ -40,7 +43,8 @@ export async function* readSource(source: Source, options: ReadOptions): AsyncGe
       yield found;
     }
   } finally {
-    stream?.destroy();
+    options.signal?.removeEventListener("abort", close);
+    close();
   }
 }
 
@@ -105,30 +109,23 @@ async function* readBytes(
 
 const PROGRESS_STEP = 8 * 1024 * 1024;
 
-/** Reports progress through a big file, and stops at once when told to, even on a silent pipe. */
+/** Reports progress through a big file. */
 async function* watched(
   stream: Readable,
   { name, size }: Source,
-  options: ReadOptions,
+  { notify, signal }: ReadOptions,
 ): AsyncGenerator<Buffer> {
-  const { notify, signal } = options;
-  const stop = (): unknown => stream.destroy();
+  let done = 0;
+  let reported = 0;
   signal?.throwIfAborted();
-  signal?.addEventListener("abort", stop);
-  try {
-    let done = 0;
-    let reported = 0;
-    for await (const chunk of stream) {
-      const bytes: Buffer = typeof chunk === "string" ? Buffer.from(chunk) : chunk;
-      done += bytes.length;
-      if (size && done <= size && (done - reported >= PROGRESS_STEP || (reported > 0 && done === size))) {
-        reported = done;
-        notify?.({ type: "progress", task: `Reading ${name}`, done, total: size, unit: "bytes" });
-      }
-      yield bytes;
+  for await (const chunk of stream) {
+    const bytes: Buffer = typeof chunk === "string" ? Buffer.from(chunk) : chunk;
+    done += bytes.length;
+    if (size && done <= size && (done - reported >= PROGRESS_STEP || (reported > 0 && done === size))) {
+      reported = done;
+      notify?.({ type: "progress", task: `Reading ${name}`, done, total: size, unit: "bytes" });
     }
-    signal?.throwIfAborted();
-  } finally {
-    signal?.removeEventListener("abort", stop);
+    yield bytes;
   }
+  signal?.throwIfAborted();
 }

@@ -43,6 +43,8 @@ export class ClaudeCodeLog implements Log {
   private hasSubagent = false;
 
   endsBefore(record: Fields): boolean {
+    // What looked like bookkeeping was the header of some other program's messages.
+    if (this.steps.length === 0 && "role" in record) return true;
     const isRoot = record.parentUuid === null && !record.logicalParentUuid && !isSubagentRecord(record);
     return isRoot && Boolean(this.id && this.cwd) && record.sessionId !== this.id && record.cwd !== this.cwd;
   }

@@ -13,6 +13,8 @@ type Copy = "event" | "item";
 export function codexLog(): Log {
   let meta: Fields | undefined;
   const entries: { copy: Copy; turn: Turn }[] = [];
+  // Only events tell typed text from injected text for certain, so they are used if there are any.
+  let promptCopy: Copy = "item";
   const promptsAt: Record<Copy, number[]> = { event: [], item: [] };
 
   function say(copy: Copy, role: Turn["role"], blocks: string[], at: unknown): void {
@@ -21,13 +23,12 @@ export function codexLog(): Log {
     // A prompt of pictures alone has no text, but still counts when turns are rolled back.
     if (kept.length === 0 && blocks.length > 0) return;
     if (role === "user") promptsAt[copy].push(entries.length);
+    if (role === "user" && copy === "event") promptCopy = copy;
     entries.push({ copy, turn: { role, text: joinBlocks(kept), at } });
   }
 
   function rollBack(count: number): void {
-    if (!(count >= 1)) return;
-    const starts = Object.values(promptsAt).map((prompts) => prompts.splice(-count)[0] ?? entries.length);
-    entries.length = Math.min(entries.length, ...starts);
+    if (count >= 1) entries.splice(promptsAt[promptCopy].splice(-count)[0] ?? entries.length);
   }
 
   function addEvent(event: Fields, at: unknown): void {
@@ -54,12 +55,8 @@ export function codexLog(): Log {
       }
     },
     finish() {
-      const has = (copy: Copy, role: Turn["role"]): boolean =>
-        entries.some((entry) => entry.copy === copy && entry.turn.role === role);
-      const wanted = {
-        user: has("event", "user") ? "event" : "item",
-        assistant: has("item", "assistant") ? "item" : "event",
-      };
+      const hasReplyItems = entries.some(({ copy, turn }) => copy === "item" && turn.role === "assistant");
+      const wanted = { user: promptCopy, assistant: hasReplyItems ? "item" : "event" };
       const turns = entries.filter(({ copy, turn }) => copy === wanted[turn.role]).map(({ turn }) => turn);
       const excluded = "subagent" in fieldsOf(meta?.source) ? "a subagent's conversation" : undefined;
       return [{ id: meta?.id, cwd: meta?.cwd, excluded, turns }];

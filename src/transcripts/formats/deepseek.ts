@@ -23,9 +23,11 @@ function mappedNodes(mapping: Fields): TreeNode<Fields>[] {
 }
 
 function listedNodes(messages: unknown): TreeNode<Fields>[] {
-  return recordsOf(messages).map((message) =>
-    nodeOf(message.message_id ?? message.id, message.parent_id, message),
-  );
+  const all = recordsOf(messages);
+  // Some scripts save the current branch alone, without its links.
+  if (!all.some((message) => "parent_id" in message))
+    return all.map((message, at) => nodeOf(`#${at}`, `#${at - 1}`, message));
+  return all.map((message) => nodeOf(message.message_id ?? message.id, message.parent_id, message));
 }
 
 function nodeOf(id: unknown, parent: unknown, message: Fields): TreeNode<Fields> {

@@ -15,7 +15,9 @@ import { geminiPrompt } from "./gemini.js";
 /** An object that holds a list of plain messages: an API request, a ShareGPT record, or what `mem` exports. */
 export function readMessageList(value: Fields): Draft | undefined {
   const chat = withPlainKeys(value);
-  const list = LIST_KEYS.map((key) => chat[key]).find(
+  // A logged call keeps its messages one level down.
+  const holder = { ...fieldsOf(chat.request ?? chat.params ?? chat.body ?? chat.chat), ...chat };
+  const list = LIST_KEYS.map((key) => holder[key]).find(
     (found) => Array.isArray(found) && found.some(isMessage),
   );
   if (!list) return Array.isArray(chat.messages) && chat.messages.length === 0 ? { turns: [] } : undefined;
@@ -79,8 +81,10 @@ const TIME_KEYS = [
 const chatIdOf = (record: Fields): unknown =>
   record.conversationid ?? record.sessionid ?? record.chatid ?? record.threadid;
 
-function roleOf({ role, from, sender, speaker, author, type }: Fields): string {
-  return textOf(role ?? from ?? sender ?? speaker ?? fieldsOf(author).role ?? author ?? type);
+function roleOf({ role, from, sender, speaker, author, message, type }: Fields): string {
+  return textOf(
+    role ?? from ?? sender ?? speaker ?? fieldsOf(author).role ?? author ?? fieldsOf(message).role ?? type,
+  );
 }
 
 function contentOf({ content, value, parts, text, message, data }: Fields): unknown {

@@ -5,6 +5,7 @@ const { basename, dirname } = posix;
 /** The files worth opening in a folder or a zip, in natural order. Paths are relative, with `/`. */
 export function chooseFiles(paths: string[]): string[] {
   const all = new Set(paths);
+  const folders = new Set(paths.map(dirname));
   const holders = new Set(paths.map(exportFolderOf));
   // An account's export also holds uploads, which can look like chats.
   const exports = new Set(paths.filter((path) => COMPANION.test(basename(path))).map(dirname));
@@ -14,7 +15,7 @@ export function chooseFiles(paths: string[]): string[] {
     .filter((path) => READABLE.test(path) && !NEVER.test(basename(path)))
     .filter((path) => !path.split("/").slice(0, -1).some(isSkippedFolder))
     .filter((path) => exportFolderOf(path) !== undefined || !inExport(path))
-    .filter((path) => !isGeminiLeftover(path, all))
+    .filter((path) => !isGeminiCopy(path, all, folders))
     .sort(new Intl.Collator("en", { numeric: true }).compare);
 }
 
@@ -41,7 +42,8 @@ function foldersAbove(path: string): string[] {
   return [".", ...parts.map((_, index) => parts.slice(0, index + 1).join("/"))];
 }
 
-/** Resuming an older Gemini CLI conversation writes all of it again, as `.jsonl`. */
-function isGeminiLeftover(path: string, all: Set<string>): boolean {
+/** Gemini CLI lists all prompts again in `logs.json`, and rewrites an older `.json` as `.jsonl` on resuming. */
+function isGeminiCopy(path: string, all: Set<string>, folders: Set<string>): boolean {
+  if (basename(path) === "logs.json") return folders.has(posix.join(dirname(path), "chats"));
   return /^session-.*\.json$/.test(basename(path)) && all.has(`${path}l`);
 }

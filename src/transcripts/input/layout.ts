@@ -1,4 +1,5 @@
 import { isFields } from "../draft.js";
+import { findLabels } from "../text/labels.js";
 
 /** How much of a file is looked at to tell its layout. */
 export const HEAD_SIZE = 256 * 1024;
@@ -18,7 +19,8 @@ export function layoutOf(head: string): "lines" | "document" | "text" {
   const mustParse = records.slice(start, Math.max(start + 2, records.length - 1));
   const isLog =
     start !== -1 && start < 3 && mustParse.every(Boolean) && (start === 0 || mustParse.length > 1);
-  return isLog && !first.startsWith("[") ? "lines" : isJson ? "document" : "text";
+  const isPasted = findLabels([first, ...others.slice(0, start)]).some((label) => label.speaker);
+  return isLog && !isPasted && !first.startsWith("[") ? "lines" : isJson ? "document" : "text";
 }
 
 export function parseJson(text: string): unknown {

@@ -7,81 +7,101 @@ import { speakerNamed } from "./speakers.js";
  */
 export function chooseLabels(found: Label[], lines: string[]): Label[] {
   const labels = found.filter((label) => !isHeaderField(label, lines));
-  const styles = [...new Set(labels.map((label) => label.style))].map((style) =>
-    labels.filter((label) => label.style === style),
-  );
-  const candidates = styles.flatMap((style) => {
-    const known = ownLabels(style);
-    return isDialogue(known) ? [known] : withRenamedSpeaker(style, known);
+  const inStyles = (...styles: string[]): Label[] => labels.filter((label) => styles.includes(label.style));
+  const candidates = [...new Set(labels.map((label) => label.style))].flatMap((style) => {
+    const known = ownLabels(inStyles(style));
+    return isDialogue(known) ? [known] : withRenamedSpeaker(inStyles(style), known);
   });
-  const opening = (chosen: Label[]): number => chosen.find(isUser)?.line ?? 0;
-  const best = candidates.sort((a, b) => opening(a) - opening(b))[0];
+  // Each side can have a style of its own, as in a copy of ChatGPT's page.
+  const all = ownLabels(labels.filter((label) => label.style !== "" || !label.speaker?.weak));
+  const [prompt, reply] = all.slice(Math.max(0, all.findIndex(isUser)));
+  if (prompt && reply && isUser(prompt) && isAssistant(reply)) {
+    candidates.push(ownLabels(inStyles(prompt.style, reply.style)));
+  }
+  const opening = (chosen: Label[]): number => chosen.find(isUser)?.line ?? lines.length;
+  const [best] = candidates.sort((a, b) => opening(a) - opening(b));
   if (best) return withStrayReplies(best, labels);
-  const mixed = ownLabels(labels.filter((label) => label.style !== "" || !label.speaker?.weak));
-  return isDialogue(mixed) || isMonologue(mixed, labels, lines) ? mixed : [];
+  return isDialogue(all) || isMonologue(all, labels, lines) ? all : [];
 }
 
 const isUser = (label?: Label): boolean => label?.speaker?.role === "user";
 const isAssistant = (label?: Label): boolean => label?.speaker?.role === "assistant";
+const isDialogue = (labels: Label[]): boolean => labels.some(isUser) && labels.some(isAssistant);
 
 /** Exporters list `User: Name (email)` or `Model: …` among the dates at the top. */
 function isHeaderField({ line, name, rest }: Label, lines: string[]): boolean {
   if (line > 20 || !rest || rest.length > 100) return false;
-  if (/^(?:model|assistant|模型)$/.test(name) && speakerNamed(rest)?.role === "assistant") return true;
   const next = lines.slice(line + 1, line + 3).find((text) => text.trim()) ?? "";
-  return name === "user" && /^\*\*(?:Created|Updated|Exported|Link):\*\*/.test(next);
+  if (name === "user") return /^[-* ]*(?:Created|Updated|Exported|Link):\*\*/.test(next);
+  return /^(?:model|assistant|模型)$/.test(name) && speakerNamed(rest)?.weak === false;
 }
 
-/** Known speakers, leaving out everyday words unless the transcript opens with them. */
+/** Known speakers. An everyday word counts only if it is how the transcript first names that side. */
 function ownLabels(labels: Label[]): Label[] {
-  const user = labels.find(isUser);
-  const assistant = labels.find((label) => isAssistant(label) && label.line > (user?.line ?? 0));
-  return labels.filter(
-    ({ speaker, name }) => speaker && (!speaker.weak || name === user?.name || name === assistant?.name),
+  const known = labels.filter((label) => label.speaker);
+  const user = openingLabel(known, isUser, -1);
+  const assistant = openingLabel(known, isAssistant, user?.line ?? -1, user);
+  const own = known.filter(
+    ({ speaker, name }) => !speaker?.weak || name === user?.name || name === assistant?.name,
+  );
+  // An indented label, such as `user: admin` in pasted settings, counts only if the turns have a gap there.
+  const isIndented = (label?: Label): boolean => (label?.indent ?? 0) >= (user?.indent ?? 0) + 2;
+  const fillsGap = (label: Label, beside?: Label): boolean =>
+    !isIndented(beside) && isUser(beside) !== isUser(label);
+  return own.filter(
+    (label, index) =>
+      !isIndented(label) || (fillsGap(label, own[index - 1]) && fillsGap(label, own[index + 1])),
   );
 }
 
-function isDialogue(labels: Label[]): boolean {
-  return labels.some(isUser) && labels.some(isAssistant);
+/** In "User: pick one / A: tea / Assistant: …" the A is part of the question, and Assistant opens its side. */
+function openingLabel(
+  known: Label[],
+  isSide: typeof isUser,
+  after: number,
+  asker?: Label,
+): Label | undefined {
+  const first = known.find((label) => label.line > after && isSide(label));
+  if (!first?.speaker?.weak) return first;
+  const endsTurn = (label: Label): boolean =>
+    !label.speaker?.weak || (asker ? label.name === asker.name : !isSide(label));
+  const next = known.find((label) => label.line > first.line && endsTurn(label));
+  return isSide(next) ? next : first;
 }
 
 /** When one side goes by a name of its own, that name takes strict turns with the side that is known. */
 function withRenamedSpeaker(style: Label[], known: Label[]): Label[][] {
-  const side = known.filter((label) => label.speaker?.role !== "other");
+  const side = known.filter((label) => isUser(label) || isAssistant(label));
   const [first] = side;
-  if (!first || (side.length < 2 && !first.style.startsWith("#"))) return [];
+  if (!first) return [];
   const role = isUser(first) ? "assistant" : "user";
+  // One exchange could be chance, unless it is under an exporter's own heading.
+  const fewest = first.name === "response" && first.style === "##" ? 2 : role === "user" ? 4 : 3;
   const byName = new Map<string, Label[]>();
-  for (const label of style) {
-    if (!label.speaker)
-      byName
-        .set(label.name, byName.get(label.name) ?? [])
-        .get(label.name)
-        ?.push(label);
+  for (const label of style.filter(({ speaker }) => !speaker)) {
+    const named = byName.get(label.name) ?? [];
+    named.push({ ...label, speaker: { role, weak: false } });
+    byName.set(label.name, named);
   }
-  const fitting = [...byName.values()].flatMap((named) => {
-    if (
-      Math.abs(named.length - side.length) > 1 ||
-      named.length + side.length < (first.style.startsWith("#") ? 2 : role === "user" ? 4 : 3)
-    )
-      return [];
-    const renamed = named.map((label): Label => ({ ...label, speaker: { role, weak: false } }));
-    const merged = [...side, ...renamed].sort((a, b) => a.line - b.line);
-    return merged.every((label, index) => isUser(label) === (index % 2 === 0)) ? [merged] : [];
-  });
+  const fitting = [...byName.values()]
+    .filter((named) => Math.abs(named.length - side.length) <= 1 && named.length + side.length >= fewest)
+    .map((named) => [...side, ...named].sort((a, b) => a.line - b.line))
+    .filter((merged) => merged.every((label, index) => isUser(label) === (index % 2 === 0)));
   return fitting.length === 1 ? fitting : [];
 }
 
 /** A reply labelled in another style or by another name must not pass for the person's words. */
 function withStrayReplies(chosen: Label[], all: Label[]): Label[] {
-  const byLine = new Map(chosen.map((label) => [label.line, label]));
   const result: Label[] = [];
   let next = 0;
   for (const label of all) {
-    const own = byLine.get(label.line);
-    if (own) next++;
-    const unanswered = isUser(result.at(-1)) && !isAssistant(chosen[next]);
-    if (own || (unanswered && isAssistant(label) && label.style !== "")) result.push(own ?? label);
+    const own = chosen[next];
+    if (own?.line === label.line) {
+      result.push(own);
+      next++;
+    } else if (isUser(result.at(-1)) && !isAssistant(own) && isAssistant(label) && label.style !== "") {
+      result.push(label);
+    }
   }
   return result;
 }
@@ -89,15 +109,11 @@ function withStrayReplies(chosen: Label[], all: Label[]): Label[] {
 /** With no reply in sight, only single paragraphs with no other name among them are surely the person's. */
 function isMonologue(chosen: Label[], all: Label[], lines: string[]): boolean {
   const [first] = chosen;
-  if (
-    !first?.style ||
-    !chosen.every(isUser) ||
-    (first.speaker?.weak && first.name !== "我" && first.name !== "me")
-  )
-    return false;
+  if (!first?.style || !chosen.every(isUser)) return false;
+  if (first.speaker?.weak && first.name !== "我" && first.name !== "me") return false;
   if (all.some((label) => label.line > first.line && !isUser(label))) return false;
   return chosen.every(({ line, rest }, index) => {
     const body = [rest, ...lines.slice(line + 1, chosen[index + 1]?.line)].join("\n").trim();
-    return !/\n[ \t]*\n/.test(body) && !/^#/m.test(body);
+    return !/\n[ \t]*\n|^#/m.test(body);
   });
 }

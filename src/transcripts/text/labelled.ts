@@ -64,7 +64,7 @@ function spokenReply(text: string): string {
     if (/^(?:> ?)?#{2,4} (?:Thought Process|思考过程)/i.test(line)) dropping = "quote";
     else if (/^\[(?:Thinking|Tool call|Tool result)\]/.test(line)) dropping = "tool";
     else if (line.trim() && !(dropping === "quote" ? /^>/ : /^\s/).test(line)) dropping = undefined;
-    return !dropping;
+    return !dropping && !/^\*\*Thought for [\w ]+\*\*$/.test(line);
   });
   return kept.join("\n");
 }

@@ -6,6 +6,7 @@ export interface Label {
   /** Its markup, such as `##` or `**`. A transcript keeps to one. */
   style: string;
   name: string;
+  indent: number;
   /** Missing for a name that is not known. */
   speaker?: Speaker;
   /** The text after the label, on the same line. */
@@ -50,7 +51,7 @@ export function fencedLines(lines: string[], textAt?: (line: number) => string |
 const EMOJI = String.raw`(?:[\p{Extended_Pictographic}\p{Emoji_Modifier} ]|\u200d|\ufe0f){0,12}`;
 const TIME = String.raw`\d[\d\-/.:年月日TZ+, ]{3,34}(?:[AP]M)?`;
 const LABEL = new RegExp(
-  String.raw`^[ \t\u3000\u00a0]{0,8}(?<heading>#{1,6})?(?:[\[(]?(?<before>${TIME})[\])]? )?${EMOJI}` +
+  String.raw`^(?<indent>[ \t\u3000\u00a0]{0,8})(?<heading>#{1,6} ?|[->] )?(?:[\[(]?(?<before>${TIME})[\])]? )?${EMOJI}` +
     String.raw`(?<open>[*_]{1,3}|[\[【])?${EMOJI}(?<name>\p{L}(?:[\p{L}\d.\-]| (?=[\p{L}\d])){0,30})${EMOJI}` +
     String.raw`(?:[(（\[](?<note>[^()（）\[\]]{0,80})[)）\]] ?)?(?<inner>[:：])?(?<close>[*_]{1,3}|[\]】])?` +
     String.raw`(?: ?[(（\[](?<after>${TIME})[)）\]])?(?<outer>[ \t\u00a0]{0,4}[:：])?`,
@@ -60,17 +61,22 @@ const LABEL = new RegExp(
 function labelOf(text: string, line: number): Label | undefined {
   const match = LABEL.exec(text.slice(0, 200));
   if (!match?.groups) return undefined;
-  const { heading, before, open, name = "", note, inner, close, after, outer } = match.groups;
+  const { indent = "", heading, before, open, name = "", note, inner, close, after, outer } = match.groups;
   const speaker = speakerNamed(name);
   const hasColon = Boolean(inner || outer);
   let rest = text.slice(match[0].length).trim();
-  // In `**User: hello**` the emphasis runs to the end of the line.
+  let aside = before ?? after ?? note ?? "";
   if (open && !close) {
-    if (!hasColon || !rest.endsWith(open)) return undefined;
+    if (!hasColon || !rest.endsWith([...open].reverse().join(""))) return undefined;
+    // The emphasis runs to the end of the line: `**User: hello**`, or `_**User: Name (time)**_`.
     rest = rest.slice(0, -open.length);
+    if (open === "_**") [aside, rest] = [rest, ""];
   }
   const bracketed = open === "[" || open === "【";
   if (!hasColon && (!speaker || (rest && !bracketed) || rest.startsWith("("))) return undefined;
-  const style = heading ?? (bracketed ? "[]" : open ? `*${open.length}` : hasColon ? ":" : "");
-  return { line, style, name: name.toLowerCase(), speaker, rest, note: before ?? after ?? note ?? "" };
+  const emphasis = bracketed ? "[]" : open ? `*${open.length}` : hasColon ? ":" : "";
+  const style = heading?.startsWith("#") ? heading.trim() : emphasis && (heading ?? "") + emphasis;
+  if (!style && heading) return undefined;
+  const width = indent.replaceAll("\t", "  ").length;
+  return { line, style, name: name.toLowerCase(), indent: width, speaker, rest, note: aside };
 }

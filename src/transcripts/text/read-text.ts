@@ -30,13 +30,18 @@ export function readText(raw: string, name: string, notify?: Notify): Draft {
   }
   const top = lines.slice(0, Math.min(firstLabel, 30));
   const heading = top.find((line) => line.startsWith("# "))?.slice(2);
-  const session = /<!-- [\w ]{1,40} Session ([\w-]{8,})/.exec(top.join("\n"))?.[1];
-  const link = /https:\/\/(?:claude\.ai\/chat|chatgpt\.com\/c|chat\.openai\.com\/c)\/([\da-f-]{36})/.exec(
-    fields.get("url") ?? fields.get("source") ?? top.find((line) => line.startsWith("**Link:**")) ?? "",
-  )?.[1];
   return {
-    id: session ?? link,
+    id: idIn([fields.get("url"), fields.get("source"), ...top].join("\n")),
     title: fields.get("title") ?? heading,
     turns: unlabelled ?? readLabelled(lines, labels),
   };
+}
+
+/** The chat's own id, where an exporter has put it above the first message. */
+function idIn(header: string): string | undefined {
+  const session = /<!-- [\w ]{1,40} Session ([\w-]{8,})/.exec(header);
+  const link = /https:\/\/(?:claude\.ai\/chat|chatgpt\.com\/c|chat\.openai\.com\/c)\/([\da-f-]{36})/.exec(
+    header,
+  );
+  return (session ?? link)?.[1];
 }

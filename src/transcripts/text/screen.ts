@@ -17,7 +17,9 @@ export function readScreen(padded: string[], firstLabel: number): Turn[] | undef
   return said.flatMap(({ sign, body, hasOutput }): Turn[] => {
     const text = unwrapped(body, Math.max(widest, NARROWEST));
     if (sign !== mark)
-      return TOOL_CALL.test(text) || (hasOutput && body.length === 1) ? [] : [{ role: "assistant", text }];
+      return TOOL_CALL.test(text) || (hasOutput && !text.includes("\n") && /^[^.!?。：:]*$/.test(text))
+        ? []
+        : [{ role: "assistant", text }];
     if (text === "Tool loaded." || text.startsWith("!")) return [];
     // A built-in command answers with output of its own; otherwise its arguments are the person's words.
     const command = /^\/[\w:-]+(?:\s|$)/.exec(text)?.[0];
@@ -39,7 +41,10 @@ function blocksOf(lines: string[]): Block[] {
   const blocks: Block[] = [];
   for (const line of lines) {
     const block = blocks.at(-1);
-    if (/^\S/.test(line)) {
+    // Older versions do not indent the further lines of a prompt.
+    const continues = block?.sign === ">" && !block.hasOutput && /^[\p{L}\p{N}]/u.test(line);
+    if (/^\s*⎿\s+Interrupted/.test(line)) blocks.push({ sign: "", body: [], hasOutput: true });
+    else if (/^\S/.test(line) && !continues) {
       const [start = "", sign = ""] = /^(\S)\ufe0f?\s/.exec(line) ?? [];
       blocks.push({ sign, body: [line.slice(start.length)], hasOutput: false });
     } else if (block && !block.hasOutput) {
@@ -60,6 +65,8 @@ function unwrapped(body: string[], width: number): string {
   const parts = body.map((line, index) => {
     const before = body[index - 1];
     if (before === undefined) return line;
+    // The space at which a full line broke is carried to the next.
+    if (/^ \S/.test(line) && widthOf(before) >= width - 1) return line;
     const word = line.split(" ", 1)[0] ?? "";
     const isWrap =
       before && word && !/^(?:[-*•]|\d+[.、])$/.test(word) && widthOf(before) + 1 + widthOf(word) > width;

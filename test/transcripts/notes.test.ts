@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readNotes } from "../../src/transcripts/notes.js";
+import { folder, write } from "../support/folders.js";
+
+const read = (content, options?) => readNotes(write(folder(), "CLAUDE.md", content), options);
+const texts = async (content) => (await read(content))[0].notes.map(({ text }) => text);
+
+test("gives a note for each item or paragraph, under its heading", async () => {
+  const content =
+    "\ufeff# Garden\n\nWater at dawn.\n\n@docs/more.md\n\n## 工具\n\n- 用 `剪刀`\n  - 先消毒\n- [x] done\n- [ ] 买土 ^abc\n\n```\nlisting\n```\n";
+  expect(await read(content.replaceAll("\n", "\r\n"))).toMatchObject([
+    {
+      title: "Garden",
+      modified: expect.any(Date),
+      notes: [
+        { text: "Water at dawn." },
+        { text: "用 `剪刀`\n- 先消毒", heading: "工具" },
+        { text: "买土", heading: "工具" },
+      ],
+    },
+  ]);
+});
+
+test("what leads into a list or a command stays with it", async () => {
+  expect(
+    await texts(
+      "Never:\n- spray at noon\n- salt the beds\n\nTest with:\n\n```\nmake check\n```\n\nRest on Sunday.",
+    ),
+  ).toEqual(["Never: spray at noon", "Never: salt the beds", "Test with: make check", "Rest on Sunday."]);
+});
+
+test("reads lists typed by hand, tables and quotes, but no comments or recalled memories", async () => {
+  const content =
+    "1、早浇水\n2、晚施肥\n\n| Bed | Plant |\n|---|---|\n| North | Fern |\n\n> Mulch\n\n<!-- hidden -->\n\n<mem-context>\n- old\n</mem-context>";
+  expect(await texts(content)).toEqual(["早浇水", "晚施肥", "North | Fern", "Mulch"]);
+});
+
+test("a memory folder and its index give the same notes", async () => {
+  const root = folder({
+    "outside.md": "Not linked from inside.",
+    "memory/MEMORY.md": "- [Units](the%20units.md) — which units\n- [Out](../outside.md)\n",
+    "memory/the units.md":
+      "---\nname: Units\ndescription: about: units\ntype: feedback\n---\n\nUse litres.\n",
+  });
+  for (const path of ["memory", "memory/MEMORY.md"]) {
+    expect(await readNotes(join(root, path))).toMatchObject([
+      { title: "Units", notes: [{ text: "Use litres." }] },
+    ]);
+  }
+});
+
+test("frontmatter is never run", async () => {
+  expect(await texts("---js\n{ title: (globalThis.ran = true) }\n---\nA note.")).toEqual(["A note."]);
+  expect(globalThis.ran).toBeUndefined();
+});
+
+test("says what is wrong with other files", async () => {
+  const gbk = Buffer.from([0xbb, 0xa8]);
+  await expect(read(gbk)).rejects.toMatchObject({ hint: expect.stringContaining("--encoding") });
+  expect((await read(gbk, { encoding: "gbk" }))[0].notes).toEqual([{ text: "花" }]);
+  await expect(read('[{"role":"user"}]')).rejects.toThrow(/is JSON/);
+  await expect(read("# Only a title")).rejects.toThrow(/No notes/);
+});
