@@ -15,6 +15,10 @@ const ENGLISH = new Set(
   could would dont and but for to of with up out how hows whats what why anyone anybody everyone guys mate buddy friend
   today claude`.split(/\s+/),
 );
+/** Commands that are also things a person may look up. */
+const SUBJECTS =
+  `retry undo redo cancel exit abort resume page job work time claude 重试 撤销 撤回 取消 退出 刷新 提交 保存
+  运行 执行 生成 重写 重复 客服 菜单 首页`.split(/\s+/);
 const CHINESE =
   `你好 您好 大家好 哈喽 哈啰 嗨 嘿 喂 早上 早安 早 上午 中午 午安 下午 晚上 晚安 在不在 在 有人 好久不见 最近 怎么样
   再见 拜拜 拜 明天 回头 改天 下次 待会 一会 回见 见 聊 走 睡 谢谢 多谢 感谢 感恩 谢 辛苦 麻烦 劳驾 客气 抱歉 对不起 不好意思
@@ -36,6 +40,11 @@ export function isSmallTalk(text: string): boolean {
     .replace(CHINESE_WORD, " ")
     .replace(/[a-z]+(?:['’][a-z]+)?/g, (word) => (isEnglishFiller(word.replace(/['’]/, "")) ? " " : word));
   return !/[a-z\d\u3400-\u9fff]/.test(rest) && !/\p{L}/u.test(rest);
+}
+
+/** True of one word, such as "retry", that is a command in a chat but may be a keyword in a search. */
+export function isAlsoASubject(text: string): boolean {
+  return SUBJECTS.includes(fold(text).trim());
 }
 
 /** Also when drawn out, as in "heyyy" and "hahaha". */

@@ -1,14 +1,15 @@
 import type { Settings } from "../config/settings.js";
-import { dayOf, daysBetween } from "../domain/dates.js";
+import { dayOf } from "../domain/dates.js";
 import { MemError } from "../domain/errors.js";
 import type { Notify } from "../domain/events.js";
 import { fold } from "../domain/fold.js";
 import type { Filter, Memory } from "../domain/memory.js";
-import { isSmallTalk } from "../domain/small-talk.js";
+import { isAlsoASubject, isSmallTalk } from "../domain/small-talk.js";
 import type { MemoryIndex } from "../search/memory-index.js";
 import type { Layout } from "../store/layout.js";
 import { recordRecalls } from "../store/recall-log.js";
-import { CUT_OFF, judge } from "./relevance.js";
+import { type Explanation, type Ranked, rank } from "./ranking.js";
+import { CUT_OFF } from "./relevance.js";
 
 export interface RecallContext {
   index: MemoryIndex;
@@ -34,8 +35,7 @@ export interface RecallOptions extends Filter {
   deadlineMs?: number;
 }
 
-/** The parts of a score, by name. docs/ranking.md explains each. */
-export type Explanation = Record<string, number>;
+export type { Explanation };
 
 export type Recalled = Memory & { score: number; explain?: Explanation };
 
@@ -44,15 +44,13 @@ export interface RecallResult {
   semantic: boolean;
   /** Best first. */
   memories: Recalled[];
-  /** How many more were relevant, past the limit. */
+  /** How many more were relevant, past the limit. A search looks at the best few dozen, so there may be others. */
   more: number;
   /** How many matched, but under the cut-off. */
   weaker: number;
 }
 
-const DEPTH = 100;
-const SHORT_WEIGHT = 0.9;
-const STALE_WEIGHT = 0.9;
+const DEPTH = 40;
 
 /** Relevance decides whether a memory appears; pins, layer and age only order those that do. */
 export async function recall(
@@ -66,35 +64,59 @@ export async function recall(
   check(limit, cutOff);
   if (!query.trim()) return { semantic: false, memories: [], more: 0, weaker: 0 };
 
-  const depth = DEPTH + limit + exclude.length;
-  const found = await index.search(query, options, { depth, keywordOnly, signal, deadlineMs });
-  const today = dayOf(now());
-  const quiet = cutOff > 0 && isSmallTalk(query);
-  const scored = judge(found).map(({ memory, relevance }) => {
-    const layer = memory.layer === "long" ? 1 : SHORT_WEIGHT;
-    const age = daysBetween(memory.updated, today) >= settings.recall.stale_after_days ? STALE_WEIGHT : 1;
-    return { memory, relevance, layer, age, score: relevance * layer * age };
+  const depth = Math.max(DEPTH, 2 * limit) + exclude.length;
+  const { matches, semantic } = await index.search(query, options, {
+    depth,
+    keywordOnly,
+    signal,
+    deadlineMs,
   });
-  scored.sort((a, b) => b.score - a.score);
-  const seen = new Set<string>();
-  const distinct = scored.filter(({ memory }) => !seen.has(fold(memory.text)) && seen.add(fold(memory.text)));
-  const wanted = distinct.filter(({ memory }) => !exclude.includes(memory.id));
-  const relevant = wanted.filter(({ relevance }) => cutOff === 0 || (!quiet && relevance >= cutOff));
-  const memories = relevant
-    .slice(0, limit)
-    .map(({ memory, score, ...explain }) => ({ ...memory, score, ...(options.explain && { explain }) }));
-  if (options.count !== false)
-    await recordRecalls(
-      layout,
-      memories.map(({ id }) => id),
-      now(),
-    );
+  const staleAfterDays = settings.recall.stale_after_days;
+  const ranked = rank(matches, query, { today: dayOf(now()), staleAfterDays, cutOff });
+  const passes = gateFor(query, cutOff);
+  const distinct = withoutRepeats(
+    [...ranked.filter(passes), ...ranked.filter((entry) => !passes(entry))],
+    exclude,
+  );
+  const relevant = distinct.filter(passes);
+  const memories = relevant.slice(0, limit).map((entry) => present(entry, options.explain));
+  const ids = memories.map(({ id }) => id);
+  if (options.count !== false) await recordRecalls(layout, ids, now());
   return {
-    semantic: found.scale !== undefined,
+    semantic,
     memories,
     more: relevant.length - memories.length,
-    weaker: wanted.length - relevant.length,
+    weaker: distinct.length - relevant.length,
   };
+}
+
+function gateFor(query: string, cutOff: number): (entry: Ranked) => boolean {
+  if (cutOff === 0) return () => true;
+  if (!isSmallTalk(query)) return ({ explain }) => explain.relevance >= cutOff;
+  // Small talk is near to anything, so only a memory that is filed under that very word, or about it, will do.
+  const word = fold(query).trim();
+  const subject = isAlsoASubject(query);
+  return ({ memory, explain }) =>
+    (subject && explain.exact > 0 && explain.relevance >= cutOff) ||
+    [memory.topic, ...memory.tags, ...memory.cues].some((name) => fold(name) === word);
+}
+
+/** Keeps the first of each text, and none of a text that is excluded. */
+function withoutRepeats(ranked: Ranked[], exclude: string[]): Ranked[] {
+  const textOf = ({ memory }: Ranked) =>
+    fold(memory.text)
+      .replace(/\s+/g, " ")
+      .replace(/[.。!]$/, "");
+  const excluded = new Set(exclude);
+  const seen = new Set(ranked.filter(({ memory }) => excluded.has(memory.id)).map(textOf));
+  return ranked.filter((entry) => seen.size < seen.add(textOf(entry)).size);
+}
+
+function present({ memory, score, explain }: Ranked, explained = false): Recalled {
+  const round = (value: number) => Math.round(value * 1000) / 1000 || 0;
+  if (!explained) return { ...memory, score: round(score) };
+  const parts = Object.entries(explain).map(([name, value]) => [name, round(value)]);
+  return { ...memory, score: round(score), explain: Object.fromEntries(parts) };
 }
 
 function check(limit: number, cutOff: number): void {

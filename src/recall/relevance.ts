@@ -1,13 +1,53 @@
-import type { Found, Match } from "../search/memory-index.js";
+// Whether a memory bears on a query. docs/ranking.md explains each part.
+import { fold } from "../domain/fold.js";
+import type { Match } from "../search/match.js";
+import { termsOf } from "../search/terms.js";
 
-export const CUT_OFF = 0.3;
+export const CUT_OFF = 0.31;
 
-export function judge({ matches, scale }: Found): (Match & { relevance: number })[] {
-  if (!scale) return matches.map((match) => ({ ...match, relevance: match.coverage + 0.015 * match.bm25 }));
-  const cosines = matches.map(({ nearness }) => nearness?.cosine ?? 0).sort((a, b) => b - a);
-  const crowd = cosines.slice(3, 10).reduce((sum, cosine) => sum + cosine, 0) / 7;
-  return matches.map((match) => ({
-    ...match,
-    relevance: (match.nearness?.cosine ?? 0) + 0.015 * match.bm25 + 0.35 * match.coverage - crowd / 2,
-  }));
+/** Relevance is the sum of these. */
+export interface RelevanceParts {
+  meaning: number;
+  topic: number;
+  words: number;
+  exact: number;
+  personal: number;
+  crowd: number;
+}
+
+const WITH_MODEL = { coverage: 0.35, bm25: 0.003, exact: 0.15 };
+const WITHOUT_MODEL = { coverage: 0.6, bm25: 0.02, exact: 0.3 };
+const TOPIC_SHARE = 0.6;
+/** A topic's name is a word or two, and so has some likeness to anything. */
+const TOPIC_FLOOR = 0.2;
+const PERSONAL = 0.09;
+const CROWD_SHARE = 0.3;
+/** "Tell me" and 帮我 are how any request begins; they do not make it about the person. */
+const FIRST_PERSON = /\b(?:i|my|mine|we|our|for me)\b|(?<![帮给诉教])我|咱/;
+
+/** The parts of each match's relevance. */
+export function relevanceOf(matches: Match[], query: string): RelevanceParts[] {
+  const queryTerms = new Set(matches.some(({ memory }) => memory.cues.length > 0) ? termsOf(query) : []);
+  const isSaid = (cue: string) => {
+    const terms = termsOf(cue);
+    return terms.length > 0 && terms.every((term) => queryTerms.has(term));
+  };
+  const personal = FIRST_PERSON.test(fold(query)) ? PERSONAL : 0;
+  const crowd = -CROWD_SHARE * crowdOf(matches);
+
+  return matches.map(({ memory, coverage, bm25, identifier, nearness }) => {
+    const weights = nearness ? WITH_MODEL : WITHOUT_MODEL;
+    const words = weights.coverage * coverage + weights.bm25 * bm25;
+    const exact = identifier || coverage > 0.999 || memory.cues.some(isSaid) ? weights.exact : 0;
+    if (!nearness) return { meaning: 0, topic: 0, words, exact, personal: 0, crowd: 0 };
+    const { meaning, label } = nearness;
+    const topic = TOPIC_SHARE * Math.max(0, label - Math.max(meaning, TOPIC_FLOOR));
+    return { meaning, topic, words, exact, personal, crowd };
+  });
+}
+
+/** How near the fourth to tenth memories are: the level that chance reaches, which rises with a vault's size. */
+function crowdOf(matches: Match[]): number {
+  const meanings = matches.map(({ nearness }) => Math.max(nearness?.meaning ?? 0, 0)).sort((a, b) => b - a);
+  return meanings.slice(3, 10).reduce((sum, meaning) => sum + meaning, 0) / 7;
 }

@@ -4,12 +4,16 @@ import { hashTerm } from "./terms.js";
 
 const K1 = 1.2;
 const B = 0.5;
+/** Among three memories no term looks rare, so rarity is judged as if there were at least this many. */
+const FEWEST = 20;
 
-/** Each array has an entry for each member. */
+/** By place among the members. */
 export interface KeywordScores {
   bm25: Float32Array;
   /** The share of the query that the memory holds, rare terms counting for more. */
   coverage: Float32Array;
+  /** The members that hold one of the query's identifiers. */
+  identified: Set<number>;
 }
 
 /** BM25 by one pass over the members' terms, so that a term's rarity is judged within the scope searched. */
@@ -19,19 +23,24 @@ export function scoreKeywords(members: Member[], query: string): KeywordScores {
     members,
     new Map(terms.map(({ text }, at) => [hashTerm(text), at])),
   );
-  const weights = terms.map(({ weight, pair }, at) => {
+  const size = Math.max(members.length, FEWEST);
+  const weights = terms.map(({ weight, optional }, at) => {
     const held = holders[at] ?? 0;
-    // A pair that no memory has is most likely the seam between two words.
-    return pair && held === 0 ? 0 : weight * Math.log(1 + (members.length - held + 0.5) / (held + 0.5));
+    return optional && held === 0 ? 0 : weight * Math.log(1 + (size - held + 0.5) / (held + 0.5));
   });
   const total = weights.reduce((sum, weight) => sum + weight, 0);
 
-  const scores = { bm25: new Float32Array(members.length), coverage: new Float32Array(members.length) };
+  const scores = {
+    bm25: new Float32Array(members.length),
+    coverage: new Float32Array(members.length),
+    identified: new Set<number>(),
+  };
   for (const { member, term, count, length } of hits) {
     const weight = weights[term] as number;
     const saturation = (count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
     scores.bm25[member] = (scores.bm25[member] as number) + weight * saturation;
     scores.coverage[member] = (scores.coverage[member] as number) + weight / total;
+    if (terms[term]?.identifier) scores.identified.add(member);
   }
   return scores;
 }

@@ -1,37 +1,64 @@
+import type { Scale } from "../models/embedding/embedder.js";
+import { contrastWith } from "./contrast.js";
 import { dot, type PackedIndex } from "./packed-index.js";
 import { labelKeyOf, type Member, passageKeyOf } from "./scope.js";
 
-/** How near one memory is to a query. */
+/** How near one memory is to a query. Apart from `cosine`, these mean the same under every model. */
 export interface Nearness {
   cosine: number;
-  /** The cosine with the topic and heading that it is filed under. */
+  meaning: number;
+  /** How near the topic and heading that it is filed under are. */
   label: number;
 }
+
+const NEIGHBOURS = 30;
+/** A topic larger than this says too little about any one of its memories to bring it in. */
+const LARGEST_TOPIC = 500;
+const FROM_TOPIC = 5;
+/** What a query and its answer typically score, once a model's own scale is taken out. */
+const TYPICAL_ANSWER = 0.31;
 
 /** The vectors of one scope, ready for any number of queries. */
 export class Meaning {
   readonly index: PackedIndex;
   readonly #members: Member[];
-  readonly #ranked: PackedIndex;
+  readonly #scale: Scale;
+  readonly #passages: PackedIndex;
+  readonly #labels: PackedIndex;
 
-  constructor(index: PackedIndex, members: Member[]) {
+  constructor(index: PackedIndex, members: Member[], scale: Scale) {
     this.index = index;
     this.#members = members;
-    this.#ranked = index.subset(members.map(passageKeyOf));
+    this.#scale = scale;
+    this.#passages = index.subset(members.map(passageKeyOf));
+    this.#labels = index.subset(members.map(labelKeyOf));
   }
 
-  /** The places of the members that vectra ranks first. */
-  async nearest(query: Float32Array, limit: number): Promise<number[]> {
-    const cosines = await this.#ranked.nearest(query, limit);
-    const places: number[] = [];
+  /** By place among the members: those that vectra ranks first, the best of the nearest topic, and `also`. */
+  async measure(query: Float32Array, limit: number, also: number[]): Promise<Map<number, Nearness>> {
+    const nearest = await this.#passages.nearest(query, Math.max(limit, NEIGHBOURS));
+    const labels = await this.#labels.nearest(query, Infinity);
+    const [nearestLabel] = labels.keys();
+    const filed = this.#members.filter((member) => labelKeyOf(member) === nearestLabel);
+    const topic = this.index.subset(filed.length > LARGEST_TOPIC ? [] : filed.map(passageKeyOf));
+    const keys = new Set([...nearest.keys(), ...(await topic.nearest(query, FROM_TOPIC)).keys()]);
+    const places = new Set(also);
     this.#members.forEach((member, place) => {
-      if (cosines.has(passageKeyOf(member))) places.push(place);
+      if (keys.has(passageKeyOf(member))) places.add(place);
     });
-    return places;
-  }
 
-  measure(query: Float32Array, member: Member): Nearness {
-    const best = (key: number) => Math.max(...this.index.vectorsOf(key).map((vector) => dot(query, vector)));
-    return { cosine: best(passageKeyOf(member)), label: best(labelKeyOf(member)) };
+    const bestVector = (key: number) =>
+      this.index.vectorsOf(key).reduce((best, next) => (dot(query, next) > dot(query, best) ? next : best));
+    const { unrelated, related } = this.#scale;
+    const contrast = contrastWith(query, [...nearest.keys()].slice(0, NEIGHBOURS).map(bestVector), unrelated);
+    const gain = Math.min(2, (TYPICAL_ANSWER * (1 - unrelated)) / Math.max(related - unrelated, 0));
+    return new Map(
+      Array.from(places, (place) => {
+        const member = this.#members[place] as Member;
+        const vector = bestVector(passageKeyOf(member));
+        const label = ((labels.get(labelKeyOf(member)) ?? 0) - unrelated) / (1 - unrelated);
+        return [place, { cosine: dot(query, vector), meaning: gain * contrast(vector), label: gain * label }];
+      }),
+    );
   }
 }

@@ -1,33 +1,19 @@
 import { dayOf } from "../domain/dates.js";
 import { resolveFilter } from "../domain/filter.js";
 import type { Filter, Memory } from "../domain/memory.js";
-import type { Embedder, Scale } from "../models/embedding/embedder.js";
+import type { Embedder } from "../models/embedding/embedder.js";
 import { eraseIndexFiles, indexFileStamp, sweepIndexFolder } from "../store/index-files.js";
 import { projectOf } from "../store/topics.js";
 import type { Catalog } from "./catalog.js";
-import { bestOf, scoreKeywords } from "./keywords.js";
 import { type IndexOptions, LiveCatalog } from "./live-catalog.js";
 import { type CoverOptions, LiveVectors } from "./live-vectors.js";
-import { Meaning, type Nearness } from "./meaning.js";
+import { findMatches, type Match, mostAlike, type Near } from "./match.js";
+import { Meaning } from "./meaning.js";
 import { ModelAccess } from "./model-access.js";
 import type { NearPair } from "./near-pairs.js";
 import { type Member, memoryOf, passageKeyOf, type Reach, scopeOf } from "./scope.js";
 import { forModel } from "./searched-text.js";
 import { untilAborted } from "./turns.js";
-
-/** What each kind of search found for one memory. */
-export interface Match {
-  memory: Memory;
-  bm25: number;
-  coverage: number;
-  nearness?: Nearness;
-}
-
-export interface Found {
-  matches: Match[];
-  /** Present when embeddings were used. */
-  scale?: Scale;
-}
 
 export interface SearchOptions {
   /** How many of the best by keywords, and again by meaning, are returned. */
@@ -97,44 +83,52 @@ export class MemoryIndex {
   async search(
     query: string,
     filter: Filter,
-    { depth, keywordOnly, signal, deadlineMs }: SearchOptions,
-  ): Promise<Found> {
+    options: SearchOptions,
+  ): Promise<{ matches: Match[]; semantic: boolean }> {
+    const { depth, keywordOnly, signal, deadlineMs } = options;
     const deadline =
       deadlineMs === undefined ? undefined : AbortSignal.timeout(Math.max(0, Math.ceil(deadlineMs)));
+    const stop = signal && deadline ? AbortSignal.any([signal, deadline]) : (signal ?? deadline);
     const scope = await this.#scope("recalled", filter);
     signal?.throwIfAborted();
-    if (keywordOnly || scope.catalog.segments.length === 0)
-      return { matches: await match(scope, query, depth) };
 
-    const stop = signal && deadline ? AbortSignal.any([signal, deadline]) : (signal ?? deadline);
-    const hybrid = this.#model.use({ download: !deadline, signal: stop }, async (model) => {
+    const byMeaning = async (model: Embedder) => {
       const vector = await model.embedQuery(forModel(query));
-      await this.#prepare(scope, model, vector, { signal: stop, hurried: deadline !== undefined });
-      return { matches: await match(scope, query, depth, vector), scale: model.scale };
-    });
-    const found = await untilAborted(hybrid, stop).catch((error) => {
-      if (signal?.aborted || !deadline?.aborted) throw error;
-    });
-    return found ?? { matches: await match(scope, query, depth) };
+      const meaning = await this.#meaning(scope, model, {
+        signal: stop,
+        hurried: !!deadline,
+        dimensions: vector.length,
+      });
+      return { meaning, vector };
+    };
+    const semantic =
+      keywordOnly || scope.catalog.segments.length === 0
+        ? undefined
+        : await untilAborted(this.#model.use({ download: !deadline, signal: stop }, byMeaning), stop).catch(
+            (error) => {
+              if (signal?.aborted || !deadline?.aborted) throw error;
+              return undefined;
+            },
+          );
+    return { matches: await findMatches(scope.members, query, depth, semantic), semantic: !!semantic };
   }
 
   /** For each text, the active and tentative memories most like it. Never downloads the model. */
   async nearest(texts: string[], { project, limit }: { project: string | null; limit: number }) {
     const scope = await this.#scope("standing", { project });
-    const each = async (model?: Embedder): Promise<{ memory: Memory; cosine?: number }[][]> => {
-      const vectors = await model?.embedPassages(texts.map(forModel));
-      if (model && vectors?.[0]?.[0]) await this.#prepare(scope, model, vectors[0][0], {});
-      const likeness = ({ nearness, coverage }: Match) => (nearness?.cosine ?? 0) + coverage / 2;
-      const lists = texts.map((text, at) => match(scope, text, limit * 4, vectors?.[at]?.[0]));
-      return (await Promise.all(lists)).map((matches) =>
-        matches
-          .sort((a, b) => likeness(b) - likeness(a) || b.bm25 - a.bm25)
-          .slice(0, limit)
-          .map(({ memory, nearness }) => ({ memory, cosine: nearness?.cosine })),
+    if (texts.length === 0 || scope.members.length === 0) return texts.map((): Near[] => []);
+    const semantics = await this.#model.use({ download: false }, async (model) => {
+      const vectors = (await model.embedPassages(texts.map(forModel))).map(
+        ([first]) => first as Float32Array,
       );
-    };
-    if (texts.length === 0 || scope.members.length === 0) return each();
-    return (await this.#model.use({ download: false }, each)) ?? each();
+      const meaning = await this.#meaning(scope, model, { dimensions: vectors[0]?.length });
+      return vectors.map((vector) => ({ meaning, vector }));
+    });
+    const lists: Near[][] = [];
+    for (const [at, text] of texts.entries()) {
+      lists.push(mostAlike(await findMatches(scope.members, text, limit * 4, semantics?.[at]), limit));
+    }
+    return lists;
   }
 
   /** Likely repeats and contradictions among the active memories that can be recalled together. */
@@ -194,29 +188,11 @@ export class MemoryIndex {
     return this.#lastScope;
   }
 
-  async #prepare(scope: Scope, model: Embedder, sample: Float32Array, options: CoverOptions): Promise<void> {
-    const { index } = await this.#vectors.cover(scope.members, model, {
-      ...options,
-      dimensions: sample.length,
-    });
-    if (scope.meaning?.index !== index) scope.meaning = new Meaning(index, scope.members);
+  async #meaning(scope: Scope, model: Embedder, options: CoverOptions): Promise<Meaning> {
+    const { index } = await this.#vectors.cover(scope.members, model, options);
+    if (scope.meaning?.index !== index) scope.meaning = new Meaning(index, scope.members, model.scale);
+    return scope.meaning;
   }
-}
-
-async function match(
-  { members, meaning }: Scope,
-  query: string,
-  depth: number,
-  vector?: Float32Array,
-): Promise<Match[]> {
-  const { bm25, coverage } = scoreKeywords(members, query);
-  const near = vector && meaning ? await meaning.nearest(vector, depth) : [];
-  return [...new Set([...bestOf(bm25, depth), ...near])].map((place) => ({
-    memory: memoryOf(members[place] as Member),
-    bm25: bm25[place] as number,
-    coverage: coverage[place] as number,
-    nearness: vector && meaning?.measure(vector, members[place] as Member),
-  }));
 }
 
 function projectsOf({ segments }: Catalog): string[] {

@@ -102,11 +102,11 @@ export class PackedIndex extends LocalIndex {
   }
 
   /** An index that ranks only these keys. It shares the matrix. */
-  subset(keys: Iterable<number>): PackedIndex {
+  subset(keys: number[]): PackedIndex {
     const subset = new PackedIndex(this.model, this.dimensions, this.#keys, this.#norms, this.#matrix);
     subset.#firstRows = this.#rowsByKey();
     subset.#ranked = [];
-    for (const key of keys) {
+    for (const key of new Set(keys)) {
       for (let row = subset.#firstRows.get(key) ?? -1; this.#keys[row] === key; row++)
         subset.#ranked.push(row);
     }

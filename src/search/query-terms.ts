@@ -2,10 +2,11 @@ import { charactersAndPairs, formsOf, piecesOf, wordsOf } from "./terms.js";
 
 export interface QueryTerm {
   text: string;
-  /** How much of a word it is: a Chinese word of two characters is three terms. */
   weight: number;
-  /** Two neighbouring characters, which may or may not be a word. */
-  pair: boolean;
+  /** It may be no word at all, such as two characters across a seam, so it is not missed if no memory has it. */
+  optional: boolean;
+  /** An order number, a file name or the like, whole. */
+  identifier?: boolean;
 }
 
 const STOP_WORDS = new Set(
@@ -38,13 +39,24 @@ export function queryTerms(query: string): QueryTerm[] {
 function spacedTerms(piece: string, everyWord: boolean): QueryTerm[] {
   return wordsOf(piece)
     .filter((word) => everyWord || !STOP_WORDS.has(word.toLowerCase()))
-    .flatMap(formsOf)
-    .map((text) => ({ text, weight: 1, pair: false }));
+    .flatMap((word): QueryTerm[] => {
+      const [whole = "", ...parts] = formsOf(word);
+      // "Well-known" is as good as "well known"; a name or a number must match whole.
+      const loose = /^[a-z]+(?:[-/][a-z]+)+$/i.test(word);
+      const identifier = !loose && word.length > 4 && /[_.@]|^[a-z]{2,}[A-Z]|\d{3}/.test(word);
+      return [
+        ...parts.map((text) => ({ text, weight: loose ? 1 : 0.5, optional: !loose })),
+        { text: whole, weight: 1, optional: loose, identifier },
+      ].filter(({ text }) => text === whole || !STOP_WORDS.has(text));
+    });
 }
 
+/** A character alone is half a word; a pair may be a whole one. */
 function unspacedTerms(run: string, everyWord: boolean): QueryTerm[] {
   return (everyWord ? [run] : run.split(QUESTION_WORDS))
     .flatMap(charactersAndPairs)
     .filter((text) => everyWord || [...text].some((character) => !PARTICLES.includes(character)))
-    .map((text) => ({ text, weight: 0.5, pair: [...text].length === 2 }));
+    .map((text) =>
+      [...text].length === 2 ? { text, weight: 1, optional: true } : { text, weight: 0.5, optional: false },
+    );
 }
