@@ -20,6 +20,8 @@ export interface Draft {
   account?: unknown;
   /** Why it is left out on purpose. */
   excluded?: string;
+  /** A role that is not known, whose messages were left out. */
+  unknownRole?: string;
   turns: Turn[];
 }
 

@@ -7,7 +7,10 @@ export const LIMITS = {
   message: 16 * MB,
   /** One conversation in a JSON array, or one line of a log. */
   record: 128 * MB,
+  /** Objects and lists in one record. Each takes far more memory than its two characters. */
+  recordParts: 2_000_000,
   textFile: 64 * MB,
+  textLines: 2_000_000,
   notesFile: 8 * MB,
   nesting: 1000,
   zipBytes: 32 * 1024 * MB,
@@ -25,10 +28,10 @@ export function tooLong(what: string, limit: number): MemError {
   );
 }
 
-export function tooDeep(where: string): MemError {
+export function tooMany(where: string, limit: number, what: string): MemError {
   return new MemError(
     "too_large",
-    `${where} is nested over the limit of ${LIMITS.nesting} levels.`,
-    "No chat tool writes that. Check that this is the right file.",
+    `${where} is over the limit of ${limit.toLocaleString("en")} ${what}.`,
+    "No chat comes near that. Check that this is the right file.",
   );
 }

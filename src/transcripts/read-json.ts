@@ -8,7 +8,7 @@ import { codexLog, isCodexRecord } from "./formats/codex.js";
 import { readDeepSeek } from "./formats/deepseek.js";
 import { geminiLog, isGeminiHeader } from "./formats/gemini.js";
 import { describeChat, isMessage, messageLog, readMessageList } from "./formats/messages.js";
-import type { Piece, Splitter } from "./input/json-split.js";
+import { documentSplitter, lineSplitter, type Piece } from "./input/json-split.js";
 
 export interface Found {
   draft: Draft;
@@ -17,11 +17,12 @@ export interface Found {
 
 /** The conversations in JSON of any format and layout, one at a time. */
 export async function* readJson(
-  text: AsyncIterable<string>,
-  splitter: Splitter,
+  text: AsyncIterable<string> | string[],
+  layout: "lines" | "document",
   name: string,
   options: ReadOptions,
 ): AsyncGenerator<Found> {
+  const splitter = layout === "lines" ? lineSplitter(name) : documentSplitter(name);
   const file = new JsonFile(name, options);
   for await (const chunk of text) {
     for (const piece of splitter.push(chunk)) file.add(piece);

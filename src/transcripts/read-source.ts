@@ -3,8 +3,8 @@ import { MemError, systemCode, toMemError } from "../domain/errors.js";
 import { KNOWN_FORMATS, notAConversation, OtherKindOfFile, whatBytesAre } from "./diagnose.js";
 import type { ReadOptions } from "./draft.js";
 import { decode, ENCODING_HINT, wrongEncoding } from "./input/decode.js";
-import { documentSplitter, lineSplitter } from "./input/json-split.js";
-import { HEAD_SIZE, layoutOf } from "./input/layout.js";
+
+import { HEAD_SIZE, layoutOf, withoutFence } from "./input/layout.js";
 import { peek } from "./input/peek.js";
 import { recordedFolder, type Source } from "./input/sources.js";
 import { LIMITS, tooLong } from "./limits.js";
@@ -94,7 +94,7 @@ async function* readBytes(
   if (/\0[^\0]\0[^\0]\0/.test(start.slice(0, 200))) throw wrongEncoding(name, options.encoding);
   const layout = layoutOf(start);
   if (layout !== "text") {
-    yield* readJson(all, layout === "lines" ? lineSplitter(name) : documentSplitter(name), name, options);
+    yield* readJson(all, layout, name, options);
     return;
   }
   let text = "";
@@ -104,7 +104,10 @@ async function* readBytes(
   }
   const message = `${name} ends in the middle of a character, or is in another encoding.`;
   if (cut) options.notify?.({ type: "warning", message, hint: ENCODING_HINT });
-  yield { draft: readText(text, name, options.notify), where: name };
+  const inner = withoutFence(text);
+  const innerLayout = layoutOf(inner.slice(0, HEAD_SIZE));
+  if (innerLayout === "text") yield { draft: readText(inner, name, options.notify), where: name };
+  else yield* readJson([inner], innerLayout, name, options);
 }
 
 const PROGRESS_STEP = 8 * 1024 * 1024;

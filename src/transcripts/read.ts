@@ -31,6 +31,12 @@ export async function* readConversations(
       options.onSkip?.({ reason: "excluded", where: place, detail: draft.excluded });
       continue;
     }
+    if (draft.unknownRole !== undefined) {
+      warn(
+        `${where} has messages with the role "${oneLine(draft.unknownRole)}", which were left out.`,
+        ROLE_HINT,
+      );
+    }
     let conversation: Conversation | undefined;
     try {
       conversation = cleanDraft(draft, place, (time) =>
@@ -61,6 +67,7 @@ export async function* readConversations(
   );
 }
 
+const ROLE_HINT = 'Give your own messages the role "user", and replies the role "assistant".';
 const TIME_HINT = "Write times year first, like 2026-03-01 10:30.";
 const ACCOUNT_HINT = "Choose your own with --match, so that what others said is not remembered as yours.";
 

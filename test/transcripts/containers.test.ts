@@ -171,6 +171,7 @@ describe("size", () => {
 
   test.each([
     ["nesting", '[{"a":', "[".repeat(9999), "too_large"],
+    ["objects", '[{"a":[', "{},".repeat(9999), "too_large"],
     ["a line", '{"a":"', "x".repeat(2 ** 20), "too_large"],
     ["a value", '[{"a":"', "x".repeat(2 ** 20), "too_large"],
     ["text", "User: ", "x".repeat(2 ** 20), "too_large"],

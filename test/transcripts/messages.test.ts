@@ -19,6 +19,8 @@ test.each([
   ["lines under a header", jsonl({ type: "start", sessionId: "s" }, ...pair)],
   ["lines under a title", `My chat\n\n${jsonl(...pair)}`],
   ["values one after another", pair.map(pretty).join("\n")],
+  ["lines that end in commas", `${jsonl(pair[0])}${JSON.stringify(pair[1])},\n`],
+  ["a code block", `\`\`\`json\n${pretty(pair)}\n\`\`\`\n`],
   ["a list of lists", [pair]],
   ["a logged request", { request: { messages: pair } }],
   ["a wrapper", pretty({ version: 1, conversations: [{ messages: pair }] })],
@@ -111,4 +113,10 @@ test("a date that could be either of two is left out, with a warning", async () 
   const { conversations, events } = await readContent([{ ...pair[0], date: "03/04/2026" }]);
   expect(conversations[0].messages).toEqual([{ role: "user", text: "hi" }]);
   expect(events).toMatchObject([{ message: expect.stringContaining("03/04/2026") }]);
+});
+
+test("a role that is not known is named, not guessed", async () => {
+  const { conversations, events } = await readContent([...pair, { role: "guest", content: "mine" }]);
+  expect(conversations[0].messages).toHaveLength(2);
+  expect(events).toMatchObject([{ message: expect.stringContaining('"guest"') }]);
 });

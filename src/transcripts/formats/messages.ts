@@ -1,14 +1,5 @@
 import { joinBlocks, textBlocks, withoutReasoning, withoutWrappers } from "../content.js";
-import {
-  type Draft,
-  type Fields,
-  fieldsOf,
-  isFields,
-  type Log,
-  recordsOf,
-  type Turn,
-  textOf,
-} from "../draft.js";
+import { type Draft, type Fields, fieldsOf, isFields, type Log, recordsOf, textOf } from "../draft.js";
 import { speakerNamed } from "../text/speakers.js";
 import { geminiPrompt } from "./gemini.js";
 
@@ -21,8 +12,9 @@ export function readMessageList(value: Fields): Draft | undefined {
     (found) => Array.isArray(found) && found.some(isMessage),
   );
   if (!list) return Array.isArray(chat.messages) && chat.messages.length === 0 ? { turns: [] } : undefined;
-  const turns = recordsOf(list).flatMap((message) => turnOf(withPlainKeys(message)) ?? []);
-  return { ...describeChat(chat), turns };
+  const draft: Draft = { ...describeChat(chat), turns: [] };
+  for (const message of recordsOf(list)) addMessage(draft, withPlainKeys(message));
+  return draft;
 }
 
 /** The id, title and folder on an object that holds messages. */
@@ -40,18 +32,17 @@ export function isMessage(value: unknown): boolean {
 
 /** Messages that stand one after another, grouped by the conversation that each names, if any. */
 export function messageLog(): Log {
-  const chats = new Map<string, Turn[]>();
+  const chats = new Map<string, Draft>();
   let id = "";
   return {
     add(record) {
       const message = withPlainKeys(record);
       id = textOf(chatIdOf(message)) || id;
-      const turns = chats.get(id) ?? [];
-      const turn = turnOf(message);
-      if (turn) turns.push(turn);
-      chats.set(id, turns);
+      const draft = chats.get(id) ?? { id, turns: [] };
+      addMessage(draft, message);
+      chats.set(id, draft);
     },
-    finish: () => Array.from(chats, ([id, turns]) => ({ id, turns })),
+    finish: () => [...chats.values()],
   };
 }
 
@@ -91,17 +82,17 @@ function contentOf({ content, value, parts, text, message, data }: Fields): unkn
   return content ?? value ?? parts ?? text ?? fieldsOf(message ?? data).content ?? message ?? content;
 }
 
-function turnOf(message: Fields): Turn | undefined {
+function addMessage(draft: Draft, message: Fields): void {
   const role = speakerNamed(roleOf(message))?.role;
   const at = message[TIME_KEYS.find((key) => message[key]) ?? "at"];
   const blocks = textBlocks(contentOf(message));
-  if (role === "assistant") return { role, text: withoutReasoning(joinBlocks(blocks)), at };
-  if (role !== "user" || message.injected === true) return undefined;
-  return {
-    role,
-    text: message.parts ? geminiPrompt(message.parts) : joinBlocks(blocks.map(withoutWrappers)),
-    at,
-  };
+  if (role === "assistant") draft.turns.push({ role, text: withoutReasoning(joinBlocks(blocks)), at });
+  else if (role === "user" && message.injected !== true) {
+    const text = message.parts ? geminiPrompt(message.parts) : joinBlocks(blocks.map(withoutWrappers));
+    draft.turns.push({ role, text, at });
+  } else if (!role && blocks.length > 0 && !/tool|function|observation|reasoning/i.test(roleOf(message))) {
+    draft.unknownRole ??= roleOf(message);
+  }
 }
 
 /** Programs spell one key as `createdAt`, `created_at` or `CreatedAt`. */

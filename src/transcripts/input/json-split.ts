@@ -1,4 +1,4 @@
-import { LIMITS, tooDeep, tooLong } from "../limits.js";
+import { LIMITS, tooLong, tooMany } from "../limits.js";
 
 /** The text of one JSON value, small enough to parse. */
 export interface Piece {
@@ -22,9 +22,10 @@ export function lineSplitter(name: string): Splitter {
   let line = 1;
 
   function take(kind: Piece["kind"]): Piece[] {
-    const text = pending.trim();
+    const trimmed = pending.trim();
+    const text = trimmed.endsWith("},") ? trimmed.slice(0, -1) : trimmed;
     pending = "";
-    if (text.length > LIMITS.nesting && isTooDeep(text)) throw tooDeep(`${name}:${line}`);
+    if (text.length > LIMITS.nesting) checkLine(text, name, line);
     return text ? [{ kind, text, line }] : [];
   }
 
@@ -61,6 +62,7 @@ const [NEWLINE, QUOTE, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJE
  */
 export function documentSplitter(name: string): Splitter {
   let depth = 0;
+  let parts = 0;
   let line = 1;
   let inString = false;
   /** A backslash that ended the last chunk, kept back so that no chunk starts inside an escape. */
@@ -91,6 +93,7 @@ export function documentSplitter(name: string): Splitter {
       moveTo(undefined, at + 1);
       pieces.push({ kind, ...value });
       value.text = "";
+      parts = 0;
     };
 
     for (let at = 0; at < chunk.length; at++) {
@@ -101,7 +104,7 @@ export function documentSplitter(name: string): Splitter {
       } else if (code === NEWLINE) line++;
       else if (code === OPEN_OBJECT || code === OPEN_LIST) {
         if (depth === listDepth) moveTo(depth === 0 ? outer : item, at);
-        if (++depth > LIMITS.nesting) throw tooDeep(`${name}:${line}`);
+        checkShape(++depth, ++parts, name, line);
         if (code !== OPEN_LIST || listDepth > 0 || depth > 2) continue;
         if (depth === 2 && !WRAPPER_KEY.test(recent + chunk.slice(Math.max(0, at - 40), at))) continue;
         listDepth = depth;
@@ -144,12 +147,17 @@ function backslashesBefore(text: string, end: number): number {
   return end - at;
 }
 
-function isTooDeep(text: string): boolean {
-  for (let at = 0, depth = 0; at < text.length; at++) {
+function checkLine(text: string, name: string, line: number): void {
+  for (let at = 0, depth = 0, parts = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === QUOTE) at = closingQuote(text, at + 1);
     else if (code === CLOSE_OBJECT || code === CLOSE_LIST) depth--;
-    else if ((code === OPEN_OBJECT || code === OPEN_LIST) && ++depth > LIMITS.nesting) return true;
+    else if (code === OPEN_OBJECT || code === OPEN_LIST) checkShape(++depth, ++parts, name, line);
   }
-  return false;
+}
+
+function checkShape(depth: number, parts: number, name: string, line: number): void {
+  if (depth > LIMITS.nesting) throw tooMany(`${name}:${line}`, LIMITS.nesting, "levels of nesting");
+  if (parts > LIMITS.recordParts)
+    throw tooMany(`${name}:${line}`, LIMITS.recordParts, "objects in one value");
 }

@@ -23,6 +23,15 @@ export function layoutOf(head: string): "lines" | "document" | "text" {
   return isLog && !isPasted && !first.startsWith("[") ? "lines" : isJson ? "document" : "text";
 }
 
+/** The inside of a file that is one code block, as it is when copied out of a chat. */
+export function withoutFence(text: string): string {
+  const trimmed = text.trim();
+  const [opening, fence] = /^(`{3,})\w*[ \r]*\n/.exec(trimmed) ?? [];
+  return opening && trimmed.endsWith(`\n${fence}`)
+    ? trimmed.slice(opening.length, trimmed.lastIndexOf("\n") + 1)
+    : text;
+}
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

@@ -55,7 +55,9 @@ async function entriesOf(zip: ZipFile, { name, zipped }: Source): Promise<Source
   // yauzl holds each entry to its declared size, so these sums bound the work before any is done.
   const expanded = chosen.reduce((sum, { entry }) => sum + entry.uncompressedSize, 0);
   const ratio = expanded / (zipped?.bytes ?? zip.fileSize);
-  if (expanded > LIMITS.zipBytes || (expanded > LIMITS.zipRatioFrom && ratio > LIMITS.zipRatio)) {
+  // A zip can hold any number of small zips, so those get no allowance.
+  const harmless = zipped ? 0 : LIMITS.zipRatioFrom;
+  if (expanded > LIMITS.zipBytes || (expanded > harmless && ratio > LIMITS.zipRatio)) {
     const limit = `${LIMITS.zipBytes / 2 ** 30} GB or ${LIMITS.zipRatio} times its size`;
     const message = `${name} would expand to ${Math.round(expanded / 2 ** 20)} MB, over the limit of ${limit}.`;
     throw new MemError("too_large", message, UNPACK);

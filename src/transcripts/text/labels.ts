@@ -51,10 +51,10 @@ export function fencedLines(lines: string[], textAt?: (line: number) => string |
 const EMOJI = String.raw`(?:[\p{Extended_Pictographic}\p{Emoji_Modifier} ]|\u200d|\ufe0f){0,12}`;
 const TIME = String.raw`\d[\d\-/.:年月日TZ+, ]{3,34}(?:[AP]M)?`;
 const LABEL = new RegExp(
-  String.raw`^(?<indent>[ \t\u3000\u00a0]{0,8})(?<heading>#{1,6} ?|[->] )?(?:[\[(]?(?<before>${TIME})[\])]? )?${EMOJI}` +
+  String.raw`^(?<indent>[ \t\u3000]{0,8})(?<heading>#{1,6} ?|[->] )?(?:[\[(]?(?<before>${TIME})[\])]? )?${EMOJI}` +
     String.raw`(?<open>[*_]{1,3}|[\[【])?${EMOJI}(?<name>\p{L}(?:[\p{L}\d.\-]| (?=[\p{L}\d])){0,30})${EMOJI}` +
     String.raw`(?:[(（\[](?<note>[^()（）\[\]]{0,80})[)）\]] ?)?(?<inner>[:：])?(?<close>[*_]{1,3}|[\]】])?` +
-    String.raw`(?: ?[(（\[](?<after>${TIME})[)）\]])?(?<outer>[ \t\u00a0]{0,4}[:：])?`,
+    String.raw`(?: ?[(（\[](?<after>${TIME})[)）\]])?(?<outer>[ \t]{0,4}[:：])?`,
   "iu",
 );
 

@@ -2,6 +2,7 @@ import type { Notify } from "../../domain/events.js";
 import { plainText } from "../clean.js";
 import { notAConversation, whatMarkupIs, whatTextIs } from "../diagnose.js";
 import type { Draft } from "../draft.js";
+import { LIMITS, tooMany } from "../limits.js";
 import { chooseLabels } from "./choose-labels.js";
 import { splitFrontmatter } from "./frontmatter.js";
 import { readLabelled } from "./labelled.js";
@@ -12,13 +13,15 @@ import { speakerNamed } from "./speakers.js";
 
 /** The conversation in Markdown or plain text. Throws rather than credit unlabelled text to the person. */
 export function readText(raw: string, name: string, notify?: Notify): Draft {
-  const text = plainText(raw);
+  // Copying from a web page turns spaces into no-break spaces.
+  const text = plainText(raw).replaceAll("\u00a0", " ");
   const markup = whatMarkupIs(text);
   if (markup) throw notAConversation(name, markup);
   const { fields, body } = splitFrontmatter(text);
   // A rule above the first message and another below it look like frontmatter.
   const opensWithLabel = findLabels(text.slice(0, 200).split("\n").filter(Boolean).slice(1, 2))[0]?.speaker;
-  const lines = (opensWithLabel?.role === "user" ? text : body).split("\n");
+  const lines = (opensWithLabel?.role === "user" ? text : body).split("\n", LIMITS.textLines + 1);
+  if (lines.length > LIMITS.textLines) throw tooMany(name, LIMITS.textLines, "lines");
   const labels = chooseLabels(findLabels(lines), lines);
   const firstLabel = labels[0]?.line ?? lines.length;
   const unlabelled = readNumbered(lines, firstLabel) ?? readScreen(lines, firstLabel);
