@@ -1,6 +1,7 @@
 import { type Claim, readClaim } from "./compare/claim.js";
+import { repeats } from "./compare/repeat.js";
 import { replaces } from "./compare/replacement.js";
-import { sameTerms } from "./compare/terms.js";
+import { LINKS, without } from "./compare/terms.js";
 import { fold } from "./fold.js";
 
 export type Relation = "repeat" | "replaces" | "similar" | "unrelated";
@@ -11,10 +12,10 @@ export type Relation = "repeat" | "replaces" | "similar" | "unrelated";
  */
 export function compare(older: string, newer: string, cosine?: number): Relation {
   if (sameKey(older) === sameKey(newer)) return "repeat";
-  const before = readClaim(older);
-  const after = readClaim(newer);
+  const before = readClaim(older.slice(0, LONGEST_CLAIM));
+  const after = readClaim(newer.slice(0, LONGEST_CLAIM));
   if (older.length <= LONGEST_CLAIM && newer.length <= LONGEST_CLAIM) {
-    if (saysTheSame(before, after)) return "repeat";
+    if (repeats(before, after)) return "repeat";
     if (replaces(before, after)) return "replaces";
   }
   const isNear = (cosine ?? 0) >= SIMILAR_COSINE || overlap(before, after) >= SIMILAR_OVERLAP;
@@ -31,7 +32,7 @@ export function sameKey(text: string): string {
 /** A longer text says several things, and one of them changing does not make the rest untrue. */
 const LONGEST_CLAIM = 300;
 const SIMILAR_COSINE = 0.7;
-const SIMILAR_OVERLAP = 0.5;
+const SIMILAR_OVERLAP = 0.45;
 
 const MEANINGFUL = new RegExp(
   [
@@ -46,23 +47,10 @@ const MEANINGFUL = new RegExp(
   "gu",
 );
 
-function saysTheSame(a: Claim, b: Claim): boolean {
-  if (a.terms.length === 0 || a.isPast !== b.isPast) return false;
-  if (sameTerms(a.terms, b.terms) || isTurnedRound(a.terms, b.terms)) return true;
-  if (!a.attribute || a.attribute.name !== b.attribute?.name) return false;
-  return sameTerms(a.attribute.value, b.attribute.value) && sameTerms(a.remark, b.remark);
-}
-
-/** "Li is Acme's CTO" and "Acme's CTO is Li". Two terms that trade places around a third never fit this. */
-function isTurnedRound(a: string[], b: string[]): boolean {
-  if (a.length < 3 || a.length !== b.length || a.includes("not")) return false;
-  return ` ${[...a, ...a].join(" ")} `.includes(` ${b.join(" ")} `);
-}
-
 function overlap(a: Claim, b: Claim): number {
   if (a.attribute && a.attribute.name === b.attribute?.name) return 1;
-  const ours = new Set(a.terms);
-  const theirs = new Set(b.terms);
+  const ours = new Set(without(a.terms, LINKS));
+  const theirs = new Set(without(b.terms, LINKS));
   const shared = [...ours].filter((term) => theirs.has(term)).length;
   return shared / Math.max(2, Math.min(ours.size, theirs.size));
 }

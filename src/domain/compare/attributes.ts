@@ -5,21 +5,30 @@ import { termsOf } from "./terms.js";
 export interface Attribute {
   /** The owner and the attribute. The speaker is left out, however they were named. */
   name: string;
+  /** `label` is an attribute, such as a name or a favourite, that any words at all can be the value of. */
+  type: "home" | "employer" | "label" | "setting";
   value: string[];
 }
 
 export function readAttribute(clause: string): Attribute | undefined {
-  const text = clause.slice(0, 300).replace(WHEN, " ").replace(/ +/g, " ").trim();
+  const text = clause.replace(WHEN, " ").replace(/ +/g, " ").trim();
   for (const [attribute, shape] of SHAPES) {
     const { owner = "", value } = shape.exec(text)?.groups ?? {};
     if (!value) continue;
     const name = [...termsOf(owner), attribute].join(" ");
     const terms = termsOf(value);
     if (terms.length > 0 && !`${name} ${terms.join(" ")}`.split(" ").includes("not"))
-      return { name, value: terms };
+      return { name, type: typeOf(attribute, owner), value: terms };
   }
   return undefined;
 }
+
+function typeOf(attribute: string, owner: string): Attribute["type"] {
+  if (attribute === "home" || attribute === "employer") return attribute;
+  return attribute !== "is" || LABEL.test(owner) ? "label" : "setting";
+}
+
+const LABEL = /\bfavou?rite\b|\b(?:name|title)$|最喜欢|最爱|名字?$|标题$/;
 
 const WHEN = everywhere(pattern`\b${anyOf`
   now | currently | just | recently | last (?:week|month|year) | this (?:month|year) | these days | new(?= [a-z]+ (?:is|number|address))`}\b
@@ -49,7 +58,7 @@ const SHAPES: [attribute: string, shape: RegExp][] = [
   ],
   [
     "home",
-    pattern`^(?<owner>.*?)(?:(?:居住|定居|生活|常住|住)在|(?:从.+?)?搬家?[到去回来]了?|定居)(?<value>.+)`,
+    pattern`^(?<owner>.*?)(?:(?:居住|定居|生活|常住|住|家)在|(?:从.+?)?搬家?[到去回来]了?|定居)(?<value>.+)`,
   ],
   [
     "employer",
@@ -57,11 +66,18 @@ const SHAPES: [attribute: string, shape: RegExp][] = [
   ],
   ["employer", pattern`^(?<owner>.*?)(?:在|跳槽[到去]了?)(?<value>.+?)(?:工作|上班|任职)了?$`],
   ["employer", pattern`^(?<owner>.*?)(?:跳槽[到去]|入职|就职于|任职于)了?(?<value>.+)`],
+  [
+    "employer",
+    pattern`^(?<owner>.*?)\b(?:left .+ and )?(?:joined|started (?:a new job|working) at) (?<value>.+)`,
+  ],
   ["job", pattern`^(?<owner>.*?)\bworks? as (?<value>.+)`],
   ["age", pattern`^(?<owner>.*?)\b(?:(?:is|am|turned) )?(?<value>\d+) years old$`],
   ["age", pattern`^(?<owner>.*?)(?<value>[\d一二两三四五六七八九十]+) ?岁了?$`],
   ["name", pattern`^(?:call me|name is|(?:prefers?|wants?) to be called|go(?:es)? by) (?<value>.+)`],
-  ["name", pattern`^(?:请?叫我|名字[叫是]|名?叫|改名[叫为])(?<value>.+)`],
+  [
+    "name",
+    pattern`^(?<owner>|主角|主人公|[男女]主角?)的?(?:请?叫我|名字[叫是]|名?叫|改名[叫为])(?<value>.+)`,
+  ],
   [
     "is",
     pattern`^(?<owner>.*?\b${SINGLE_ENGLISH})(?: is|:| (?:has )?(?:been )?(?:changed|moved) to) (?<value>.+)`,

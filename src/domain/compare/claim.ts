@@ -8,9 +8,13 @@ export interface Claim {
   /** Folded, without the speaker or a lead-in such as "from now on". */
   text: string;
   terms: string[];
-  /** The terms of the first clause, and of those after it. */
+  /** The terms of the first clause. */
   main: string[];
+  /** The terms of the clauses after it, up to any reason given. */
   remark: string[];
+  hasReason: boolean;
+  /** The terms of the words that were written with a capital. */
+  names: string[];
   attribute?: Attribute;
   /** What it says is given up: the Y of "X instead of Y". */
   givenUp?: { value: string[]; rest: string[] };
@@ -27,14 +31,17 @@ export function readClaim(statement: string): Claim {
     .replace(/[.。!]$/, "")
     .replace(OPENING, "")
     .replace(STANDING, "");
-  const [main = "", ...others] = text.split(CLAUSE_END);
+  const [claimed = "", reason] = text.split(REASON);
+  const [main = "", ...others] = claimed.split(CLAUSE_END);
   return {
     text,
-    terms: termsOf(asState(text)),
+    terms: termsOf(asState(claimed)),
     main: termsOf(asState(main)),
     remark: termsOf(others.join(" ")),
+    hasReason: reason !== undefined,
+    names: termsOf(fold(statement.match(/\b\p{Lu}[\p{L}.]*/gu)?.join(" ") ?? "")),
     attribute: readAttribute(main),
-    givenUp: readGivenUp(text),
+    givenUp: readGivenUp(claimed),
     isChange: CHANGE.test(folded),
     isQualified: QUALIFIED.test(folded),
     isPast: PAST.test(folded),
@@ -42,19 +49,20 @@ export function readClaim(statement: string): Claim {
 }
 
 const SPEAKER = anyOf`
-  (?:the )?user(?:'s)?(?= ) | (?:i|we)(?:'m|'re|'ve)?(?= ) | (?:my|our)(?= ) | (?:用户|我们|咱们|我|本人)家?的?`;
+  (?:the )?user(?:'s)?(?= ) | (?:i|we)(?:'m|'re|'ve)?(?= ) | (?:my|our)(?= ) | (?:用户|我们|咱们|我|本人)(?:家(?!在))?的?`;
 const LEAD_IN = anyOf`
   (?:please )?remember(?: that)? | from now on | going forward | actually | update(?=:) | correction(?=:)
   (?:ha(?:ve|s) )?(?:decided|agreed|chose)(?: to| that| on)? | 请?记住 | 以后 | 今后 | 从现在[起开]始? | 决定 | 其实 | 更正`;
 const OPENING = pattern`^(?:(?:${SPEAKER}|${LEAD_IN})[ ,:]*){1,5}`;
 const STANDING = everywhere(pattern`,? (?:from now on|going forward)\b|今后|以后(?=都|一律|改|不)`);
-const CLAUSE_END = /(?<!\d),|,(?!\d)|[;。]|\. | because | since (?!\d)|因为/;
+const CLAUSE_END = /(?<!\d),|,(?!\d)|[;。]|\. /;
+const REASON = /,? (?:because|since(?! \d| last))\b|,?因为/;
 
 const CHANGE_VERB = anyOf`
-  (?:ha(?:s|ve) )?(?:been )?(?:switch|chang|mov|migrat|upgrad|increas|reduc|rais|lower|push|postpon|reschedul)(?:ed|ing)`;
+  (?:ha(?:s|ve) )?(?:been )?(?:switch|chang|mov|migrat|upgrad|updat|extend|bump|increas|reduc|rais|lower|push|postpon|reschedul)(?:ed|ing)`;
 const CHANGE_VERB_CHINESE = anyOf`改 | 更?换 | 调整? | 变 | 切换 | 迁移? | 升级? | 推迟 | 提前 | 延[期后长] | 提高 | 增加 | 降低? | 减少? | 缩短 | 涨`;
-const CHANGE = pattern`\b(?:${CHANGE_VERB}|now|instead|no longer|any ?more|from now on|going forward|correction)\b
-  |${CHANGE_VERB_CHINESE}[用成为到至]|现在|不再|以后|今后|更正`;
+const CHANGE = pattern`\b(?:${CHANGE_VERB}|now|relocated|joined|renamed|instead|no longer|any ?more|from now on|going forward|correction)\b
+  |${CHANGE_VERB_CHINESE}[用成为到至]|现在|不再|改名|搬|跳槽|入职|以后|今后|更正`;
 
 const QUALIFIED = pattern`\b${anyOf`
   also | too$ | as well | another | second(?! person) | additional | sometimes | occasionally | except | unless | if
@@ -69,6 +77,8 @@ function asState(text: string): string {
   return text
     .replace(everywhere(pattern`\b${CHANGE_VERB}(?: back)? to\b`), " is ")
     .replace(/[改换]用/g, "用")
+    .replace(/改名[叫为]/g, "叫")
+    .replace(/戒[了掉]?(?=[烟酒糖咖奶])/g, "不")
     .replace(everywhere(pattern`${CHANGE_VERB_CHINESE}[成为到至]`), "是");
 }
 
@@ -82,10 +92,9 @@ const GIVING_UP = [
 
 function readGivenUp(text: string): Claim["givenUp"] {
   for (const shape of GIVING_UP) {
-    const match = shape.exec(text.slice(0, 300));
+    const match = shape.exec(text);
     if (!match?.groups?.value) continue;
-    const rest =
-      text.replace(match[0], () => ` ${match.groups?.kept ?? ""} `).split(/ because |因为/)[0] ?? "";
+    const rest = text.replace(match[0], () => ` ${match.groups?.kept ?? ""} `);
     return { value: termsOf(match.groups.value), rest: termsOf(asState(rest)) };
   }
   return undefined;

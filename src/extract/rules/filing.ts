@@ -1,6 +1,6 @@
 import { fold } from "../../domain/fold.js";
 import type { Kind } from "../../domain/memory.js";
-import { CHINESE } from "./chinese.js";
+import { CHINESE } from "./chinese/grammar.js";
 import { languageOf } from "./judge.js";
 import { CUES, SUBJECTS } from "./lexicon.js";
 

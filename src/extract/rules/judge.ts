@@ -1,7 +1,7 @@
 import type { Kind, Layer } from "../../domain/memory.js";
 import { hasSignalWords } from "../../domain/signals.js";
-import { CHINESE } from "./chinese.js";
-import { ENGLISH } from "./english.js";
+import { CHINESE } from "./chinese/grammar.js";
+import { ENGLISH } from "./english/grammar.js";
 import type { Language, Shape } from "./language.js";
 import { clausesOf, type Span } from "./sentences.js";
 

@@ -11,6 +11,17 @@ export interface Shape {
   personal?: boolean;
 }
 
+/** A shape that fits a clause which opens with any one of `openings`. */
+export function shape(
+  kind: Kind,
+  confidence: number,
+  openings: string,
+  more: Pick<Shape, "unless" | "personal"> = {},
+): Shape {
+  const endOfWord = /\p{Script=Han}/u.test(openings) ? "" : "(?!(?<=[a-z])[a-z])";
+  return { kind, confidence, pattern: new RegExp(`^${openings}${endOfWord}`), ...more };
+}
+
 /** What the extractor knows of a language. Every pattern is tried on folded text with quotations blanked out. */
 export interface Language {
   /** Opening words that carry nothing: "by the way", 对了. */

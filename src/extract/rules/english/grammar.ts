@@ -1,18 +1,18 @@
-import { anyOf, pattern } from "../../domain/patterns.js";
-import { ENGLISH_SHAPES } from "./english-shapes.js";
-import type { Language } from "./language.js";
+import { anyOf, pattern } from "../../../domain/patterns.js";
+import type { Language } from "../language.js";
+import { ENGLISH_SHAPES } from "./shapes.js";
 
 const FILLER = anyOf`
-  (?:ok(?:ay)?|alright|oh|well|yeah|yes|no|nope|right|great|good|cool|thanks|thank you|sorry|look|listen|hmm+|again)(?=[,:!])
+  (?:ok(?:ay)?|alright|sure|fine|oh|well|yeah|yes|no|nope|right|great|good|cool|thanks|thank you|sorry|look|listen|hmm+|again)(?=[,:!])
   (?:hi|hello|hey)(?: there| claude)? | ok(?:ay)? | oh | and | but | so | also | plus | actually | anyway | honestly | personally
   by the way | btw | (?:just )?fyi | (?:just )?so you know | for (?:context|reference|background) | heads[ -]up | p\.?s\.?
-  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | as you know | as i said`;
+  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | note that | as you know | as i said`;
 
 const ASKING = anyOf`(?:can|could|will|would) you | i (?:want|need|would like) you to | just | always | please`;
 
 const KEEP = anyOf`
-  remember(?! (?:when|how|what|where|who|why|if|the time|me)\b) | (?:keep|bear) in mind | (?:don't|do not|never) forget(?! (?:about|it)\b)
-  (?:make a|take) note(?: of)? | note(?= that|:| this| down)(?: down)? | note to self | for future reference | for the record
+  remember(?! (?:when|how|what|where|who|why|if|me)\b| the (?:time|day|last)) | (?:keep|bear) in mind | (?:don't|do not|never) forget(?! (?:about|it)\b)
+  (?:make a|take) note(?: of)? | note(?=:| this| down)(?: down)? | (?<=please )note | note to self | for future reference | for the record
   memori[sz]e | (?:save|add|commit) (?:this )?to (?:your )?memory | important(?=:)`;
 
 const AUXILIARY = anyOf`am | is | are | was | were | does | did | can | could | would | will | should | shall | has`;
@@ -45,7 +45,7 @@ export const ENGLISH: Language = {
   pleasantry: pattern`^${anyOf`thanks\b.{0,20} | thank you.{0,20} | please | lol | haha+ | ok(?:ay)? | by the way | btw | fyi | got it`}\W*$`,
   standing: pattern`\b${anyOf`
     from (?:now|here|today|this point) on\w* | (?:going|moving) forward | in (?:the )?future | henceforth | always | never
-    whenever | (?:every|each|any) ?time | by default | as a rule | ever again | any ?more`}\b`,
+    whenever | (?:every|each|any) ?time | by default | as a rule | next time | ever again | any ?more`}\b`,
   oneOff: pattern`\b${anyOf`
     for (?:now|the moment) | this (?:time|once) | just (?:this )?once | right now | (?<!from )here | above | yet | line \d+
     (?:in|for) this (?:case|one|reply|answer|message|chat|conversation|session|file|function|test|pr|commit|email|paragraph)`}\b`,
@@ -80,7 +80,7 @@ export const ENGLISH: Language = {
       pattern`\b${anyOf`
         never ?mind | you never know | never say never | as always | always (?:the way|something) | better late | hate mondays
         never (?:thought|knew|heard|seen|expected|realized|realised|understood|gonna|going to|again\W*$) | always (?:wondered|forget\w*|wanted)
-        (?:love|like|hate) (?:you|your|how|what you|where|the way|the idea|the sound|my life) | call it a (?:day|night)
+        (?:love|like|hate) (?:you|your|how|what you|where|to (?:say|ask|admit|bother)|the way|the idea|the sound|my life) | call it a (?:day|night)
         (?:i'm|i am|i feel|feeling) (?:\w+ )?(?:tired|bored|sad|happy|excited|frustrated|exhausted|hungry|sleepy|confused|stuck|annoyed)`}(?!\w)`,
     ],
   ],
@@ -88,7 +88,7 @@ export const ENGLISH: Language = {
     |^(?:this|that|these|those)\b(?! ${REAL_THING}\b)
     |^(?:\S+ ){1,6}(?:(?:this|these|those)\b(?! ${REAL_THING}\b)|that(?: one| way| again| \w+)?\W*$)
     |^(?:(?:i|we|let's|please|always|never|don't|really|decided|to|from now on,?|will|we'll|i'll|go|should) )+\w+ (?:it|them|him)\b(?! when)
-    |\b(?:the (?:first|second|third|last|other|former|latter) (?:one|option|version|approach|idea)|the (?:former|latter)|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
+    |\b(?:the (?:first|second|third|last|other|former|latter) (?:one|option|version|approach|idea)|the (?:former|latter)|the \w+ one|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
   continuation: pattern`^(?:(?:his|her|its|their) names? (?:is|are)|(?:he|she|they)(?:'s|'re| is| are| has| lives?| works?)|it(?:'s| is) (?:called|named))\b`,
   reason: pattern`^(?:(?:mainly|mostly|that's|this is|it's) )?(?:because|since|the (?:main )?reason|reason|that way|this way|otherwise)\b
     |\b(?:too \w+|cheaper|faster|simpler|easier|safer|smaller|slower|overkill|(?:more|less) \w+|(?:we|i) (?:need|already)|kept \w+ing|can't|couldn't|doesn't|didn't|saves|avoids)\b`,
