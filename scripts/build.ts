@@ -16,7 +16,11 @@ const slimVectra: Plugin = {
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" },
+  entryPoints: {
+    index: "src/index.ts",
+    cli: "src/cli/main.ts",
+    "embedding-worker": "src/models/embedding/worker.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -3,6 +3,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { platformFolders } from "../../config/folders.js";
 import { type ErrorCode, MemError } from "../../domain/errors.js";
+import { writeAtomic } from "../../store/disk.js";
+
+/** Goes up when what is kept changes its layout. Two versions of this program then each have their own copy. */
+const FORMAT = 1;
 
 interface Failure {
   code: ErrorCode;
@@ -16,7 +20,7 @@ interface Failure {
 /** Where a model is kept. Its lock, partial download and last failure lie beside it, under suffixes. */
 export function cachePath(model: string, endpoint = ""): string {
   const label = (model.split(/[\\/]/).findLast(Boolean) ?? "").replace(/[^\w-]/g, "_").slice(0, 60);
-  return join(platformFolders().cache, "models", `${label}-${digest(model, endpoint).slice(0, 8)}`);
+  return join(platformFolders().cache, "models", `${label}-${digest(FORMAT, model, endpoint).slice(0, 8)}`);
 }
 
 /** All in the cache can be made again, so a file that cannot be read counts as absent. */
@@ -30,7 +34,6 @@ export function readCacheFile<T>(path: string): T | undefined {
 
 /** A cache that cannot be written costs time, and is no reason to fail. */
 export async function writeCacheFile(path: string, value: object): Promise<void> {
-  const { writeAtomic } = await import("../../store/disk.js");
   await writeAtomic(path, JSON.stringify(value), { derived: true }).catch(() => {});
 }
 

@@ -2,10 +2,9 @@ import { createHash } from "node:crypto";
 import { createReadStream, statSync } from "node:fs";
 import { mkdir, open, rm } from "node:fs/promises";
 import { dirname } from "node:path";
-import { type HubFile, type Patience, UNCOMPRESSED } from "./hub.js";
+import { type HubFile, UNCOMPRESSED } from "./hub.js";
+import { type Patience, patiently } from "./network.js";
 
-/** Once a file is arriving, a pause is more likely a slow line than a dead hub. */
-const PAUSE_FACTOR = 6;
 const MOST_RECONNECTIONS = 20;
 
 /** Brings `path` up to the whole file, going on from what is there, and checks it. `report` gets its size so far. */
@@ -22,7 +21,12 @@ export async function downloadFile(
   for (let attempt = 0; file.size === undefined || sizeOf(path) < file.size; attempt++) {
     const before = sizeOf(path);
     try {
-      await fetchRest(file, path, patience, report);
+      await patiently(patience, (signal, heard) =>
+        fetchRest(file, path, signal, (bytes) => {
+          heard();
+          report(bytes);
+        }),
+      );
       break;
     } catch (error) {
       if (patience.signal?.aborted || sizeOf(path) <= before || attempt === MOST_RECONNECTIONS) throw error;
@@ -37,38 +41,25 @@ export async function downloadFile(
 async function fetchRest(
   file: HubFile,
   path: string,
-  { timeout, signal }: Patience,
+  signal: AbortSignal,
   report: (bytes: number) => void,
 ): Promise<void> {
-  const silence = new AbortController();
-  const giveUp = () => silence.abort(new DOMException("no answer", "TimeoutError"));
-  let timer = setTimeout(giveUp, timeout);
   const have = sizeOf(path);
+  const headers = have > 0 ? { ...UNCOMPRESSED, range: `bytes=${have}-` } : UNCOMPRESSED;
+  const response = await fetch(file.url, { headers, signal });
+  if (!response.ok || !response.body) throw new Error(`it answered ${response.status} for ${file.name}`);
+  // A server that ignores the range sends the file from its start.
+  let size = response.status === 206 ? have : 0;
+  const output = await open(path, size > 0 ? "a" : "w");
   try {
-    const response = await fetch(file.url, {
-      headers: have > 0 ? { ...UNCOMPRESSED, range: `bytes=${have}-` } : UNCOMPRESSED,
-      signal: AbortSignal.any([silence.signal, signal ?? []].flat()),
-    });
-    if (!response.ok || !response.body) throw new Error(`it answered ${response.status} for ${file.name}`);
-    clearTimeout(timer);
-    timer = setTimeout(giveUp, timeout * PAUSE_FACTOR);
-    // A server that ignores the range sends the file from its start.
-    let size = response.status === 206 ? have : 0;
-    const output = await open(path, size > 0 ? "a" : "w");
-    try {
-      for await (const chunk of response.body) {
-        await output.appendFile(chunk);
-        timer.refresh();
-        size += chunk.length;
-        if (size > (file.size ?? size)) return;
-        report(size);
-      }
-    } finally {
-      await output.close();
+    for await (const chunk of response.body) {
+      await output.appendFile(chunk);
+      size += chunk.length;
+      if (size > (file.size ?? size)) return;
+      report(size);
     }
   } finally {
-    clearTimeout(timer);
-    silence.abort();
+    await output.close();
   }
 }
 

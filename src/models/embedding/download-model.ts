@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { MemError, systemCode } from "../../domain/errors.js";
 import type { Notify } from "../../domain/events.js";
 import { downloadFile } from "./download-file.js";
-import { type HubFile, hubFiles, type LocateFile, type Patience } from "./hub.js";
+import { type HubFile, hubFiles, type LocateFile } from "./hub.js";
 import { type ModelSpec, readModelSpec, unsupported } from "./model-spec.js";
-import { networkReason, shownAddress } from "./network.js";
+import { networkReason, type Patience, shownAddress } from "./network.js";
 
 interface Download {
   hub: string;
@@ -16,6 +16,8 @@ interface Download {
 }
 
 const PROGRESS_STEPS = 200;
+/** Once the hub has answered, a silence is more likely a slow line than a dead server. */
+const LARGE_FILE_PATIENCE = 8;
 
 /** Fetches a model's files into a folder: the configuration first, and the weights only if it can run. */
 export async function downloadModel(job: Download): Promise<ModelSpec> {
@@ -60,10 +62,11 @@ async function downloadAll(
   const total = files.reduce((sum, file) => sum + (file.size ?? 0), 0);
   const size = total > 0 ? `${Math.ceil(total / 1e6)} MB, ` : "";
   notify({ type: "notice", message: `Downloading ${model} (${size}once) from ${shownAddress(hub)}.` });
+  const longer = { ...patience, timeout: patience.timeout * LARGE_FILE_PATIENCE };
   let finished = 0;
   let lastStep = -1;
   for (const file of files) {
-    await downloadFile(file, join(folder, file.name), patience, (bytes) => {
+    await downloadFile(file, join(folder, file.name), longer, (bytes) => {
       const done = Math.min(finished + bytes, total);
       const step = Math.floor((done / total) * PROGRESS_STEPS);
       if (step === lastStep || total === 0) return;

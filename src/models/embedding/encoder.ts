@@ -1,78 +1,55 @@
 import { closeSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
-import type { InferenceSession } from "onnxruntime-common";
 import { FILES } from "./prepared-model.js";
 import { readWordRows } from "./word-table.js";
 
-/** Runs a prepared model on token ids. */
+/** The token ids of some texts of equal length. */
+export type Batch = number[][];
+
 export interface Encoder {
-  encode(texts: number[][], signal?: AbortSignal): Promise<Float32Array[]>;
-  close(): Promise<void>;
+  /** A unit vector for each text. Blocks the thread. */
+  run(batch: Batch): Float32Array[];
+  close(): void;
 }
 
-/** onnxruntime-node ships no types; it re-exports this package. */
-type Runtime = typeof import("onnxruntime-common");
+interface Tensor {
+  type: "float32";
+  data: Float32Array;
+  dims: number[];
+}
 
-/** Below this many tokens, loading the model again for more threads costs more than it saves. */
-const BULK_TOKENS = 2000;
-const BATCH_TOKENS = 256;
+interface NativeSession {
+  loadModel(path: string, options: object): void;
+  run(inputs: { words: Tensor }, outputs: { vectors: null }, options: object): { vectors: Tensor };
+  dispose(): void;
+}
 
-export async function openEncoder(folder: string, width: number): Promise<Encoder> {
-  // Importing a CommonJS package would first parse it for its exports.
-  const runtime: Runtime = createRequire(import.meta.url)("onnxruntime-node");
-  // The runtime's own threads do the parallel work: its binding is not safe in several worker threads.
-  const load = (threads: number) =>
-    runtime.InferenceSession.create(join(folder, FILES.encoder), {
-      graphOptimizationLevel: "disabled",
-      intraOpNumThreads: threads,
-      enableMemPattern: false,
-      logSeverityLevel: 4,
-    });
-  // Idle threads spin for a while after each run, so queries get a session without any.
-  const single = await load(1);
+// onnxruntime-node's JavaScript layer takes longer to load than a query takes to run, and adds nothing needed
+// here. Calling its native binding is one reason why package.json pins the exact version.
+const BINDING = `onnxruntime-node/bin/napi-v3/${process.platform}/${process.arch}/onnxruntime_binding.node`;
+
+/** Runs a prepared model on one thread. */
+export function openEncoder(folder: string, width: number): Encoder {
+  const session: NativeSession = new (createRequire(import.meta.url)(BINDING).InferenceSession)();
+  session.loadModel(join(folder, FILES.encoder), {
+    graphOptimizationLevel: "disabled",
+    intraOpNumThreads: 1,
+    enableMemPattern: false,
+    logSeverityLevel: 4,
+  });
   const words = openSync(join(folder, FILES.words), "r");
-  let parallel: Promise<InferenceSession> | undefined;
-
-  async function run(session: InferenceSession, texts: number[][]): Promise<Float32Array[]> {
-    const rows = readWordRows(words, width, texts.flat());
-    const input = new runtime.Tensor(rows, [texts.length, rows.length / width / texts.length, width]);
-    const vectors = Object.values(await session.run({ words: input }))[0]?.data as Float32Array;
-    const size = vectors.length / texts.length;
-    return texts.map((_, at) => vectors.slice(at * size, (at + 1) * size));
-  }
-
   return {
-    async encode(texts, signal) {
-      const bulk = texts.reduce((sum, ids) => sum + ids.length, 0) >= BULK_TOKENS;
-      if (bulk) parallel ??= load(availableParallelism());
-      const session = (bulk && (await parallel)) || single;
-      const vectors = new Map<number[], Float32Array>();
-      for (const batch of equalLengthBatches(texts)) {
-        // A run blocks the thread; between runs, queries and signals get their turn.
-        if (vectors.size > 0) await nextTurn();
-        signal?.throwIfAborted();
-        for (const [at, vector] of (await run(session, batch)).entries())
-          vectors.set(batch[at] ?? [], vector);
-      }
-      return texts.map((ids) => vectors.get(ids) as Float32Array);
+    run(batch) {
+      const data = readWordRows(words, width, batch.flat());
+      const dims = [batch.length, data.length / width / batch.length, width];
+      const { vectors } = session.run({ words: { type: "float32", data, dims } }, { vectors: null }, {});
+      const size = vectors.data.length / batch.length;
+      return batch.map((_, at) => vectors.data.slice(at * size, (at + 1) * size));
     },
-    async close() {
+    close() {
       closeSync(words);
-      await single.release();
-      await (await parallel)?.release();
+      session.dispose();
     },
   };
-}
-
-function equalLengthBatches(texts: number[][]): number[][][] {
-  const batches: number[][][] = [];
-  for (const ids of texts.toSorted((a, b) => b.length - a.length)) {
-    const last = batches.at(-1);
-    if (last?.[0]?.length === ids.length && last.length * ids.length < BATCH_TOKENS) last.push(ids);
-    else batches.push([ids]);
-  }
-  return batches;
 }

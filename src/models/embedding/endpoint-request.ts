@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { MemError } from "../../domain/errors.js";
-import type { Patience } from "./hub.js";
-import { networkReason, shownAddress } from "./network.js";
+import { networkReason, type Patience, patiently, shownAddress } from "./network.js";
 
 export interface Endpoint {
   url: string;
@@ -17,19 +16,12 @@ export async function requestVectors(
   texts: string[],
   { timeout, signal, retries }: Patience & { retries: number },
 ): Promise<Float32Array[]> {
-  const { url, model, key } = endpoint;
+  const { key } = endpoint;
   try {
     for (let attempt = 0; ; attempt++) {
-      const response = await fetch(url, {
-        method: "POST",
-        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-        // Servers refuse an empty text, and half of a character.
-        body: JSON.stringify({ model, input: texts.map((text) => Buffer.from(text || " ").toString()) }),
-        // Memories go to the address that the user gave, and to no other.
-        redirect: "error",
-        signal: AbortSignal.any([AbortSignal.timeout(timeout), signal ?? []].flat()),
-      });
-      const body = await response.text();
+      const { response, body } = await patiently({ timeout, signal }, (signal) =>
+        post(endpoint, texts, signal),
+      );
       if (response.ok) return readVectors(body, texts.length);
       const busy = response.status === 429 || response.status >= 500;
       if (!busy || attempt >= retries)
@@ -52,6 +44,23 @@ export function endpointError({ url }: Endpoint, reason: string, cause?: unknown
     "Check the server, and embedding.endpoint, model and api_key_env; then run `mem model`.",
     { cause },
   );
+}
+
+async function post(
+  { url, model, key }: Endpoint,
+  texts: string[],
+  signal: AbortSignal,
+): Promise<{ response: Response; body: string }> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+    // Servers refuse an empty text, and half of a character.
+    body: JSON.stringify({ model, input: texts.map((text) => Buffer.from(text || " ").toString()) }),
+    // Memories go to the address that the user gave, and to no other.
+    redirect: "error",
+    signal,
+  });
+  return { response, body: await response.text() };
 }
 
 function readVectors(body: string, count: number): Float32Array[] {

@@ -37,8 +37,12 @@ export async function openEndpoint(
   options: OpenOptions,
 ): Promise<Embedder> {
   const asked = options.download === "now";
-  const failure = !asked && recentFailure(location, endpoint.url);
-  if (failure) throw failure;
+  const checkNotSilent = () => {
+    const failure = recentFailure(location, endpoint.url);
+    if (failure) throw failure;
+  };
+  if (asked) await removeFile(failurePath(location));
+  checkNotSilent();
   const prefixes = prefixesFor(endpoint.model);
   const known = asked ? undefined : readCacheFile<Measured>(location);
   let dimensions = known?.dimensions;
@@ -47,6 +51,7 @@ export async function openEndpoint(
     texts: string[],
     how: Parameters<typeof requestVectors>[2],
   ): Promise<Float32Array[]> {
+    checkNotSilent();
     const vectors = await requestVectors(endpoint, texts, how).catch(async (error: MemError) => {
       const silent = (error.cause as Error | undefined)?.name === "TimeoutError";
       if (silent) await rememberFailure(location, endpoint.url, error, RETRY_AFTER_MINUTES);
@@ -60,13 +65,16 @@ export async function openEndpoint(
   }
 
   async function embedQuery(text: string): Promise<Float32Array> {
-    const characters = Math.floor((text.length * WINDOW) / Math.max(estimateTokens(text), 1));
-    const [vector] = await request([prefixes.query + bothEnds(text, characters).join(" ")], QUERY);
+    const ends = bothEnds(text, WINDOW * 4).join(" ");
+    const characters = (ends.length * WINDOW) / Math.max(estimateTokens(ends), 1);
+    const [vector] = await request([prefixes.query + bothEnds(ends, characters).join(" ")], QUERY);
     return vector as Float32Array;
   }
 
   async function embedPassages(texts: string[], signal?: AbortSignal): Promise<Float32Array[][]> {
-    const parts = texts.map((text) => splitPassage(text, WINDOW, estimateTokens));
+    const parts = texts.map((text) =>
+      estimateTokens(text) > WINDOW ? splitPassage(text, WINDOW, estimateTokens) : [text],
+    );
     const waiting = parts.flat().map((part) => prefixes.passage + part);
     const limit = pLimit(REQUESTS_AT_ONCE);
     const replies: Promise<Float32Array[]>[] = [];
@@ -85,10 +93,7 @@ export async function openEndpoint(
         { ...(asked ? BULK : QUERY), signal: options.signal },
       ),
     ));
-  if (!known) {
-    await writeCacheFile(location, { scale, dimensions });
-    await removeFile(failurePath(location));
-  }
+  if (!known) await writeCacheFile(location, { scale, dimensions });
   const id = `endpoint-${digest(endpoint.url, endpoint.model, prefixes, dimensions)}`;
   return { id, scale, embedQuery, embedPassages, close: async () => {} };
 }

@@ -1,4 +1,5 @@
 import { DEFAULTS } from "../../config/settings.js";
+import { type Patience, patiently } from "./network.js";
 
 /** One file of a model on the hub, with as much as is known about its content. */
 export interface HubFile {
@@ -11,12 +12,6 @@ export interface HubFile {
 
 /** Finds a file of one model; nothing if it has no such file. */
 export type LocateFile = (name: string) => Promise<HubFile | undefined>;
-
-/** How long a hub may stay silent, in milliseconds, and the caller's own way to stop. */
-export interface Patience {
-  timeout: number;
-  signal?: AbortSignal;
-}
 
 const PINNED_REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
 const PINNED_FILES: Record<string, [size: number, sha256: string]> = {
@@ -59,8 +54,9 @@ export function hubFiles(hub: string, model: string, patience: Patience): Locate
 
 /** A large file's size and hash are on the hub's redirect, not on the storage server that it points to. */
 async function describe(url: string, patience: Patience, redirectsLeft = 5): Promise<Response> {
-  const signal = AbortSignal.any([AbortSignal.timeout(patience.timeout), patience.signal ?? []].flat());
-  const response = await fetch(url, { method: "HEAD", redirect: "manual", headers: UNCOMPRESSED, signal });
+  const response = await patiently(patience, (signal) =>
+    fetch(url, { method: "HEAD", redirect: "manual", headers: UNCOMPRESSED, signal }),
+  );
   const location = response.headers.get("location");
   if (!location || response.headers.has("x-linked-size") || redirectsLeft === 0) return response;
   return describe(new URL(location, url).href, patience, redirectsLeft - 1);

@@ -63,8 +63,12 @@ async function attempt(source: ModelSource, options: OpenOptions): Promise<Manif
     return manifest;
   } catch (error) {
     if (options.signal?.aborted) throw error;
-    await rememberFailure(source.location, from, asModelError(error), RETRY_AFTER_MINUTES);
-    throw error;
+    const problem = asModelError(error);
+    // What was fetched is kept for the next attempt, unless it is of no use.
+    if (problem.code === "model_unsupported")
+      await rm(downloadFolder(source.location), { recursive: true, force: true });
+    await rememberFailure(source.location, from, problem, RETRY_AFTER_MINUTES);
+    throw problem;
   }
 }
 
@@ -72,7 +76,7 @@ async function fetchAndPrepare(
   { model, hub, origin, location }: ModelSource,
   { download, notify, signal }: OpenOptions,
 ): Promise<Manifest> {
-  const downloads = `${location}.download`;
+  const downloads = downloadFolder(location);
   const patience = { timeout: download === "now" ? TIMEOUTS.now : TIMEOUTS.auto, signal };
   const spec = hub
     ? await downloadModel({ hub, model, folder: downloads, patience, notify })
@@ -82,6 +86,10 @@ async function fetchAndPrepare(
   const manifest = await prepareModel({ model, spec, source, target: location, origin, signal });
   await rm(downloads, { recursive: true, force: true });
   return manifest;
+}
+
+function downloadFolder(location: string): string {
+  return `${location}.download`;
 }
 
 /** Whatever went wrong, a full disk included, the caller's answer is to go on without the model. */

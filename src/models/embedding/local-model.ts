@@ -1,41 +1,100 @@
-import { readFileSync } from "node:fs";
+import { statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import type { Embedder } from "./embedder.js";
-import { openEncoder } from "./encoder.js";
+import { type Batch, openEncoder } from "./encoder.js";
 import { bothEnds, splitPassage } from "./long-texts.js";
 import { openPieceTable } from "./piece-table.js";
 import { FILES, type Runnable } from "./prepared-model.js";
 import { createTokenizer } from "./tokenizer.js";
+import type { WorkerPool } from "./worker-pool.js";
 
 /** More than any ordinary text spends on a token, so cutting a query by it first loses nothing. */
 const CHARACTERS_PER_TOKEN = 12;
+/** Below this many tokens, starting workers costs more than it saves. */
+const BULK_TOKENS = 1500;
+const BATCH_TOKENS = 384;
 
 /** Loads a prepared model into this process. */
 export async function loadLocalModel(
   folder: string,
   model: Runnable,
 ): Promise<Omit<Embedder, "id" | "scale">> {
-  const split = createTokenizer(model.tokenizer, openPieceTable(readFileSync(join(folder, FILES.pieces))));
-  const tokenize = (text: string) => split(model.lowerCase ? text.toLowerCase() : text);
-  const encoder = await openEncoder(folder, model.width);
+  const [pieces, encoder] = await readDuring(join(folder, FILES.pieces), () =>
+    openEncoder(folder, model.width),
+  );
+  const split = createTokenizer(model.tokenizer, openPieceTable(pieces));
+  const tokenize = (text: string) => split((model.lowerCase ? text.toLowerCase() : text).trim());
   const { before, after } = model.tokenizer;
   const { prefixes } = model;
   const room = model.window - before.length - after.length;
-  const passageRoom = room - tokenize(prefixes.passage).length;
-  const frame = (text: string) => [...before, ...bothEnds(tokenize(text.trim()), room).flat(), ...after];
+  const frame = (ids: number[]) => [...before, ...bothEnds(ids, room).flat(), ...after];
+  let pool: WorkerPool | undefined;
+
+  function passageParts(text: string): number[][] {
+    const whole = tokenize(prefixes.passage + text);
+    if (whole.length <= room) return [whole];
+    const runs = splitPassage(text, room, (part) => tokenize(part).length);
+    return runs.map((run) => tokenize(prefixes.passage + run));
+  }
+
+  async function encode(texts: number[][], signal?: AbortSignal): Promise<Float32Array[]> {
+    const vectors = new Map<number[] | undefined, Float32Array>();
+    const keep = (batch: Batch, results: Float32Array[]) => {
+      for (const [at, vector] of results.entries()) vectors.set(batch[at], vector);
+    };
+    const queue = equalLengthBatches(texts);
+    if (texts.reduce((sum, ids) => sum + ids.length, 0) >= BULK_TOKENS) {
+      const { createWorkerPool } = await import("./worker-pool.js");
+      pool ??= createWorkerPool(folder, model.width);
+      await pool.drain(queue, keep, signal);
+    }
+    // What no worker did is done here; between batches, queries and signals get their turn.
+    for (const batch of queue) {
+      await new Promise(setImmediate);
+      signal?.throwIfAborted();
+      keep(batch, encoder.run(batch));
+    }
+    return texts.map((ids) => vectors.get(ids) as Float32Array);
+  }
 
   return {
     async embedQuery(text) {
       const ends = bothEnds(text, room * CHARACTERS_PER_TOKEN).join(" ");
-      const [vector] = await encoder.encode([frame(prefixes.query + ends)]);
-      return vector as Float32Array;
+      return encoder.run([frame(tokenize(prefixes.query + ends))])[0] as Float32Array;
     },
     async embedPassages(texts, signal) {
-      const parts = texts.map((text) => splitPassage(text, passageRoom, (part) => tokenize(part).length));
-      const ids = parts.flat().map((part) => frame(prefixes.passage + part));
-      const vectors = await encoder.encode(ids, signal);
+      const parts = texts.map(passageParts);
+      const vectors = await encode(parts.flat().map(frame), signal);
       return parts.map(({ length }) => vectors.splice(0, length));
     },
-    close: encoder.close,
+    async close() {
+      pool?.close();
+      encoder.close();
+    },
   };
+}
+
+/** Reads a file in one call, on another thread, while `work` blocks this one. */
+async function readDuring<T>(path: string, work: () => T): Promise<[Uint8Array, T]> {
+  const file = await open(path);
+  try {
+    const reading = file.read(Buffer.allocUnsafeSlow(statSync(path).size));
+    const result = work();
+    return [(await reading).buffer, result];
+  } finally {
+    await file.close();
+  }
+}
+
+/** The largest come first, so that workers finish at about the same time. */
+function equalLengthBatches(texts: number[][]): Batch[] {
+  const batches: Batch[] = [];
+  const tokens = (batch: Batch) => batch.length * (batch[0]?.length ?? 0);
+  for (const ids of texts.toSorted((a, b) => a.length - b.length)) {
+    const last = batches.at(-1);
+    if (last?.[0]?.length === ids.length && tokens(last) < BATCH_TOKENS) last.push(ids);
+    else batches.push([ids]);
+  }
+  return batches.sort((a, b) => tokens(b) - tokens(a));
 }

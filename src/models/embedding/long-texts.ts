@@ -5,7 +5,6 @@ const AFTER_SENTENCE = /(?<=[。！？；\n]|[.!?;]\s)/;
  * sentence counts for little in the vector of a full one.
  */
 export function splitPassage(text: string, window: number, measure: (text: string) => number): string[] {
-  if (measure(text) <= window) return [text];
   const limit = window / 2;
   const runs: { text: string; size: number }[] = [];
   const add = (part: string): void => {

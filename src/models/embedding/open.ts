@@ -29,11 +29,13 @@ export async function openEmbedder(settings: Embedding, options: OpenOptions): P
   const manifest = readManifest(source.location, source.origin) ?? (await install(source, settings, options));
   return shareModel(manifest, async () => {
     const { loadLocalModel } = await import("./local-model.js");
-    return loadLocalModel(source.location, manifest).catch((cause: Error) => {
-      const message = `The embedding model could not be loaded: ${cause.message.split("\n", 1)}`;
+    try {
+      return await loadLocalModel(source.location, manifest);
+    } catch (cause) {
+      const message = `The embedding model could not be loaded: ${toMemError(cause).message.split("\n", 1)}`;
       const hint = `Delete ${source.location}, then run \`mem model\`.`;
       throw new MemError("model_missing", message, hint, { cause });
-    });
+    }
   });
 }
 

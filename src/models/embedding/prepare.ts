@@ -7,7 +7,7 @@ import { buildBertGraph } from "./bert-graph.js";
 import { loadLocalModel } from "./local-model.js";
 import { type ModelSpec, unsupported } from "./model-spec.js";
 import { packPieceTable } from "./piece-table.js";
-import { FILES, FORMAT, MANIFEST, type Manifest, type Runnable } from "./prepared-model.js";
+import { FILES, MANIFEST, type Manifest, type Runnable } from "./prepared-model.js";
 import { readTokenizer } from "./read-tokenizer.js";
 import { readSafetensors, type Weights } from "./safetensors.js";
 import { measureScale } from "./scale.js";
@@ -38,7 +38,7 @@ export async function prepareModel(job: Job): Promise<Manifest> {
       ...(await Promise.all(queries.map(loaded.embedQuery))),
       ...(await loaded.embedPassages(passages)).map(([first]) => first as Float32Array),
     ]).finally(loaded.close);
-    const manifest: Manifest = { format: FORMAT, id, scale, origin: job.origin, sizes, ...runnable };
+    const manifest: Manifest = { id, scale, origin: job.origin, sizes, ...runnable };
     await writeFile(join(staging, MANIFEST), JSON.stringify(manifest), { flush: true });
     await rm(job.target, { recursive: true, force: true });
     await rename(staging, job.target);
@@ -85,7 +85,9 @@ async function convert(
     for (const { file } of spec.dense) dense.push(await openWeights(file));
     const { tokenizer, pieces } = readTokenizer(source, spec);
     await save(FILES.pieces, [packPieceTable(pieces)]);
-    await save(FILES.encoder, [await buildBertGraph(spec, weights, dense)]);
+    const graph = await buildBertGraph(spec, weights, dense);
+    await save(FILES.encoder, [graph.encoder]);
+    await save(FILES.layers, graph.weights);
     await save(FILES.words, wordRows(weights));
     const { width, window, lowerCase, prefixes } = spec;
     const runnable = { width, window, lowerCase, prefixes, tokenizer };

@@ -5,10 +5,12 @@ import type { Scale } from "./embedder.js";
 import type { ModelSpec } from "./model-spec.js";
 import type { TokenizerSpec } from "./tokenizer.js";
 
-/** Goes up when the files below change their layout; the model is then prepared again. */
-export const FORMAT = 1;
-
-export const FILES = { encoder: "encoder.onnx", words: "words.bin", pieces: "pieces.bin" };
+export const FILES = {
+  encoder: "encoder.onnx",
+  layers: "layers.bin",
+  words: "words.bin",
+  pieces: "pieces.bin",
+};
 export const MANIFEST = "model.json";
 
 /** What running a prepared model takes, besides its files. */
@@ -17,7 +19,6 @@ export interface Runnable extends Pick<ModelSpec, "width" | "window" | "lowerCas
 }
 
 export interface Manifest extends Runnable {
-  format: number;
   /** A hash of all that decides the vectors, so a model has the same id from a folder as from the hub. */
   id: string;
   scale: Scale;
@@ -26,10 +27,10 @@ export interface Manifest extends Runnable {
   sizes: Record<string, number>;
 }
 
-/** The manifest, if the folder holds a whole model of this format that was made from `origin`. */
+/** The manifest, if the folder holds a whole model that was made from `origin`. */
 export function readManifest(folder: string, origin: string): Manifest | undefined {
   const manifest = readCacheFile<Manifest>(join(folder, MANIFEST));
-  if (manifest?.format !== FORMAT || manifest.origin !== origin) return undefined;
+  if (manifest?.origin !== origin) return undefined;
   const whole = (file: string) =>
     statSync(join(folder, file), { throwIfNoEntry: false })?.size === manifest.sizes[file];
   return Object.values(FILES).every(whole) ? manifest : undefined;
