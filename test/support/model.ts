@@ -1,3 +1,4 @@
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DEFAULTS } from "../../src/config/settings.js";
@@ -32,5 +33,13 @@ export async function realModelEnv(
 
 function cacheVariables() {
   if (process.platform === "win32") return { LOCALAPPDATA: CACHE };
+  if (process.platform === "darwin") linkCache();
   return { XDG_CACHE_HOME: CACHE };
+}
+
+/** No variable moves the cache on macOS, so the one in the scratch home becomes a link. */
+function linkCache() {
+  const library = join(process.env.HOME, "Library");
+  for (const folder of [library, CACHE]) mkdirSync(folder, { recursive: true });
+  if (!existsSync(join(library, "Caches"))) symlinkSync(CACHE, join(library, "Caches"));
 }
