@@ -51,6 +51,8 @@ export interface RecallResult {
 }
 
 const DEPTH = 40;
+/** Beside a memory that plainly answers, one that is less than half as relevant is noise. */
+const SHARE_OF_BEST = 0.5;
 
 /** Relevance decides whether a memory appears; pins, layer and age only order those that do. */
 export async function recall(
@@ -60,7 +62,8 @@ export async function recall(
 ): Promise<RecallResult> {
   const { index, layout, settings, now } = context;
   const { limit = settings.recall.limit, exclude = [], keywordOnly, signal, deadlineMs } = options;
-  const cutOff = options.minRelevance ?? settings.recall.min_relevance ?? CUT_OFF;
+  const given = options.minRelevance ?? settings.recall.min_relevance ?? undefined;
+  const cutOff = given ?? CUT_OFF;
   check(limit, cutOff);
   if (!query.trim()) return { semantic: false, memories: [], more: 0, weaker: 0 };
 
@@ -73,7 +76,7 @@ export async function recall(
   });
   const staleAfterDays = settings.recall.stale_after_days;
   const ranked = rank(matches, query, { today: dayOf(now()), staleAfterDays, cutOff });
-  const passes = gateFor(query, cutOff);
+  const passes = gateFor(query, cutOff, given === undefined ? SHARE_OF_BEST * bestRelevance(ranked) : 0);
   const distinct = withoutRepeats(
     [...ranked.filter(passes), ...ranked.filter((entry) => !passes(entry))],
     exclude,
@@ -90,9 +93,15 @@ export async function recall(
   };
 }
 
-function gateFor(query: string, cutOff: number): (entry: Ranked) => boolean {
+function bestRelevance(ranked: Ranked[]): number {
+  return ranked.reduce((best, { explain }) => Math.max(best, explain.relevance), 0);
+}
+
+function gateFor(query: string, cutOff: number, unlessPinned: number): (entry: Ranked) => boolean {
   if (cutOff === 0) return () => true;
-  if (!isSmallTalk(query)) return ({ explain }) => explain.relevance >= cutOff;
+  if (!isSmallTalk(query)) {
+    return ({ memory, explain }) => explain.relevance >= Math.max(cutOff, memory.pinned ? 0 : unlessPinned);
+  }
   // Small talk is near to anything, so only a memory that is filed under that very word, or about it, will do.
   const word = fold(query).trim();
   const subject = isAlsoASubject(query);

@@ -3,7 +3,7 @@ import { fold } from "../domain/fold.js";
 import type { Match } from "../search/match.js";
 import { termsOf } from "../search/terms.js";
 
-export const CUT_OFF = 0.31;
+export const CUT_OFF = 0.3;
 
 /** Relevance is the sum of these. */
 export interface RelevanceParts {
@@ -17,9 +17,9 @@ export interface RelevanceParts {
 
 const WITH_MODEL = { coverage: 0.35, bm25: 0.003, exact: 0.15 };
 const WITHOUT_MODEL = { coverage: 0.6, bm25: 0.02, exact: 0.3 };
-const TOPIC_SHARE = 0.6;
-/** A topic's name is a word or two, and so has some likeness to anything. */
-const TOPIC_FLOOR = 0.2;
+const TOPIC_SHARE = 0.8;
+/** Chance alone brings a topic's name this near. */
+const TOPIC_FLOOR = 0.15;
 const PERSONAL = 0.09;
 const CROWD_SHARE = 0.3;
 /** "Tell me" and 帮我 are how any request begins; they do not make it about the person. */

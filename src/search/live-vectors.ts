@@ -10,7 +10,7 @@ import type { Catalog } from "./catalog.js";
 import type { IndexOptions, LiveCatalog } from "./live-catalog.js";
 import { PackedIndex, type VectorHeader } from "./packed-index.js";
 import { labelKeyOf, type Member, memoryOf, passageKeyOf } from "./scope.js";
-import { labelOf, passageOf } from "./searched-text.js";
+import { BLANK, labelOf, passageOf } from "./searched-text.js";
 import { STANDING } from "./segment.js";
 import { takingTurns } from "./turns.js";
 
@@ -20,8 +20,6 @@ export interface CoverOptions {
   hurried?: boolean;
   /** Discard the vectors that there are. */
   rebuild?: boolean;
-  /** Those of a vector just made: an endpoint can change its model and keep the name. */
-  dimensions?: number;
 }
 
 const BATCH = 256;
@@ -44,12 +42,7 @@ export class LiveVectors {
 
   /** Embeds whichever of the members have no vector yet. Saves as it goes, so an interrupted run resumes. */
   async cover(members: Member[], embedder: Embedder, options: CoverOptions) {
-    const usable = () => {
-      const index = options.rebuild ? undefined : this.#load();
-      const fits =
-        index?.model === embedder.id && index.dimensions === (options.dimensions ?? index.dimensions);
-      return fits ? index : undefined;
-    };
+    const usable = () => (!options.rebuild && this.#load()?.model === embedder.id ? this.#index : undefined);
     const ready = usable();
     if (ready && (this.#covered.get(members) === ready || missingTexts(members, ready).size === 0)) {
       this.#covered.set(members, ready);
@@ -142,7 +135,7 @@ export class LiveVectors {
 }
 
 function missingTexts(members: Member[], index: PackedIndex): Map<number, string> {
-  const texts = new Map<number, string>();
+  const texts = new Map<number, string>(index.has(BLANK.key) ? [] : [[BLANK.key, BLANK.text]]);
   for (const member of members) {
     const passage = passageKeyOf(member);
     const label = labelKeyOf(member);
@@ -160,5 +153,5 @@ function liveKeys({ segments }: Catalog): Set<number> {
         keys.add(passageKeys[row] as number).add(labelKeys[row] as number);
     }
   }
-  return keys;
+  return keys.size > 0 ? keys.add(BLANK.key) : keys;
 }

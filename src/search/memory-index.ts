@@ -97,7 +97,6 @@ export class MemoryIndex {
       const meaning = await this.#meaning(scope, model, {
         signal: stop,
         hurried: !!deadline,
-        dimensions: vector.length,
       });
       return { meaning, vector };
     };
@@ -121,7 +120,7 @@ export class MemoryIndex {
       const vectors = (await model.embedPassages(texts.map(forModel))).map(
         ([first]) => first as Float32Array,
       );
-      const meaning = await this.#meaning(scope, model, { dimensions: vectors[0]?.length });
+      const meaning = await this.#meaning(scope, model, {});
       return vectors.map((vector) => ({ meaning, vector }));
     });
     const lists: Near[][] = [];

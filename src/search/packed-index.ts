@@ -113,14 +113,10 @@ export class PackedIndex extends LocalIndex {
     return subset;
   }
 
-  /** The keys nearest to a vector, with their cosines, best first. */
-  async nearest(vector: Float32Array, limit: number): Promise<Map<number, number>> {
-    const cosines = new Map<number, number>();
-    for (const { item, score } of await this.queryItems(vector as unknown as number[], "", limit)) {
-      const key = this.#keys[Number(item.id)] as number;
-      if (!cosines.has(key)) cosines.set(key, score);
-    }
-    return cosines;
+  /** The keys nearest to a vector, best first. */
+  async nearest(vector: Float32Array, limit: number): Promise<number[]> {
+    const results = await this.queryItems(vector as unknown as number[], "", limit);
+    return [...new Set(results.map(({ item }) => this.#keys[Number(item.id)] as number))];
   }
 
   /** A key's vectors, at unit length. */

@@ -2,6 +2,9 @@
 import { simplify } from "../domain/fold.js";
 import type { Memory } from "../domain/memory.js";
 
+/** A text that says nothing, embedded beside the memories under a key of its own. */
+export const BLANK = { key: 0, text: ":" };
+
 export function keywordTextOf({ text, cues, topic, heading, tags }: Memory): string {
   return [text, ...new Set([...cues, topic, heading ?? "", ...tags])].join("\n");
 }
