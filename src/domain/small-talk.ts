@@ -6,9 +6,9 @@ const ENGLISH = new Set(
   bye goodbye see ya later tomorrow soon take care cheers thanks thank thx ty tysm many much lot appreciate
   appreciated sorry please pls plz worries problem np ok okay k kk alright right fine sure yes yeah yep yup y no nope
   nah n not never mind nevermind nvm cool great awesome perfect excellent wonderful amazing lovely brilliant well done
-  job work works worked sounds looks lgtm makes sense got get understood noted agreed exactly correct wrong indeed
+  works worked sounds looks lgtm makes sense got get understood noted agreed exactly correct wrong indeed
   true help helps helpful helped oh ah hm um uh wow oops ha lol continue go going on ahead keep carry proceed next
-  resume start begin stop wait hold hang pause cancel quit exit abort skip undo redo retry try again repeat back
+  resume start begin stop wait hold hang pause cancel quit exit abort skip ship push commit save undo redo retry try again repeat back
   more shorter longer finish run fix do does did doing make say show tell give let lets sec second moment minute
   one once time last previous step page over now then just so very really too all enough anyway still here there
   i im me my we us you your youre u it its that thats this these them a an the is are am be was have has will ill can
@@ -17,7 +17,7 @@ const ENGLISH = new Set(
 );
 /** Commands that are also things a person may look up. */
 const SUBJECTS =
-  `retry undo redo cancel exit abort resume page job work time claude 重试 撤销 撤回 取消 退出 刷新 提交 保存
+  `commit push retry undo redo cancel exit abort resume page time claude 重试 撤销 撤回 取消 退出 刷新 提交 保存
   运行 执行 生成 重写 重复 客服 菜单 首页`.split(/\s+/);
 const CHINESE =
   `你好 您好 大家好 哈喽 哈啰 嗨 嘿 喂 早上 早安 早 上午 中午 午安 下午 晚上 晚安 在不在 在 有人 好久不见 最近 怎么样
@@ -29,6 +29,7 @@ const CHINESE =
   今天 办 一 下 遍 次 个 点 些 步 页 条 段 版 儿 请 帮忙 帮 我 你 您 们 它 亲 太 很 真 挺 非常 十分 得 的 了 啦 啊 呀 吧 吗 嘛 么 呢
   哟 咯 喽 嘞 哒 滴 哩`.split(/\s+/);
 const CHINESE_WORD = new RegExp(CHINESE.toSorted((a, b) => b.length - a.length).join("|"), "g");
+const GLUE = /(.)\1|[不没别很太真挺再又就先好请我你您一下的了啦啊呀吧吗嘛么呢哦噢喔嗯哈哟咯喽嘞哒滴]/;
 const MAX_LENGTH = 80;
 
 /** True of a greeting, thanks or a bare command: a message with no word that names anything to remember. */
@@ -37,6 +38,7 @@ export function isSmallTalk(text: string): boolean {
   const folded = fold(text).trim();
   if (/^\/[a-z][\w:-]*$/.test(folded)) return true;
   const rest = folded
+    .replace(/\b(?:good|great|nice) (?:job|work)\b/g, " ")
     .replace(CHINESE_WORD, " ")
     .replace(/[a-z]+(?:['’][a-z]+)?/g, (word) => (isEnglishFiller(word.replace(/['’]/, "")) ? " " : word));
   return !/[a-z\d\u3400-\u9fff]/.test(rest) && !/\p{L}/u.test(rest);
@@ -44,7 +46,10 @@ export function isSmallTalk(text: string): boolean {
 
 /** True of one word, such as "retry", that is a command in a chat but may be a keyword in a search. */
 export function isAlsoASubject(text: string): boolean {
-  return SUBJECTS.includes(fold(text).trim());
+  const word = fold(text).trim();
+  // Two listed characters may make another word, as 改版 and 早点 do.
+  const compound = /^[\u4e00-\u9fff]{2}$/.test(word) && !CHINESE.includes(word) && !GLUE.test(word);
+  return compound || SUBJECTS.includes(word);
 }
 
 /** Also when drawn out, as in "heyyy" and "hahaha". */

@@ -22,7 +22,7 @@ export interface Ranked {
   explain: Explanation;
 }
 
-const RARITY = 0.012;
+const RARITY = 0.008;
 const PERIOD = 0.12;
 const LINK = 0.3;
 const SHORT_LAYER = 0.9;

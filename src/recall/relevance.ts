@@ -15,7 +15,7 @@ export interface RelevanceParts {
   crowd: number;
 }
 
-const WITH_MODEL = { coverage: 0.35, bm25: 0.003, exact: 0.15 };
+const WITH_MODEL = { coverage: 0.3, bm25: 0.003, exact: 0.15 };
 const WITHOUT_MODEL = { coverage: 0.6, bm25: 0.02, exact: 0.3 };
 const TOPIC_SHARE = 0.8;
 /** Chance alone brings a topic's name this near. */

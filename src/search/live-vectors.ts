@@ -7,6 +7,7 @@ import {
   writeIndexFile,
 } from "../store/index-files.js";
 import type { Catalog } from "./catalog.js";
+import { embedTexts } from "./embed-texts.js";
 import type { IndexOptions, LiveCatalog } from "./live-catalog.js";
 import { PackedIndex, type VectorHeader } from "./packed-index.js";
 import { labelKeyOf, type Member, memoryOf, passageKeyOf } from "./scope.js";
@@ -108,7 +109,8 @@ export class LiveVectors {
         progress(done);
         options.signal?.throwIfAborted();
         const batch = backlog.slice(done, done + size);
-        const vectors = await embedder.embedPassages(
+        const vectors = await embedTexts(
+          embedder,
           batch.map(([, text]) => text),
           options.signal,
         );

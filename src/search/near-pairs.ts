@@ -23,8 +23,8 @@ const SIGN_BITS = 20;
 const WINDOW = 4;
 const PAIRS_EACH = 3;
 const MIN_OVERLAP = 0.6;
-/** On the model's scale, where 1 is a query with its answer. Two wordings of one fact lie well above that. */
-const MIN_NEARNESS = 1.3;
+/** How far a pair's cosine must be along the way from that of unrelated texts to 1. */
+const MIN_NEARNESS = 0.65;
 
 /**
  * Likely repeats and contradictions, most alike first. Memories are put in lists where alike ones fall
@@ -36,8 +36,8 @@ export function findNearPairs(members: Member[], model?: { index: PackedIndex; s
     const terms = new Set(queryTerms(memory.text).map(({ text }) => text));
     return { place, memory, terms, vector: model?.index.vectorsOf(passageKeyOf(member))[0] };
   });
-  const { unrelated = 0, related = 0 } = model?.scale ?? {};
-  const minCosine = Math.min(unrelated + MIN_NEARNESS * (related - unrelated), (1 + related) / 2);
+  const unrelated = model?.scale.unrelated ?? 0;
+  const minCosine = unrelated + MIN_NEARNESS * (1 - unrelated);
 
   const found = new Map<number, { a: Item; b: Item; cosine?: number; likeness: number }>();
   for (const list of [...byRareTerms(items), ...(model ? bySigns(items) : [])]) {
@@ -84,7 +84,7 @@ function byRareTerms(items: Item[]): Item[][] {
     const shared = [...item.terms].filter((term) => rarity(term) > 1).sort((a, b) => rarity(a) - rarity(b));
     const rarest = shared.slice(0, RARE_TERMS);
     // All its terms together make one more list, so that a word-for-word repeat is never missed.
-    for (const key of [...rarest, shared.toSorted().join(" ")]) {
+    for (const key of new Set([...rarest, shared.toSorted().join(" ")])) {
       if (lists.has(key)) lists.get(key)?.push(item);
       else lists.set(key, [item]);
     }

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder, readBytes, removeFile, writeAtomic } from "./disk.js";
+import { listFolder, orIfMissing, readBytes, removeFile, writeAtomic } from "./disk.js";
 import { ignoreDiskErrors } from "./index-files.js";
 import type { Layout } from "./layout.js";
 
@@ -12,7 +12,8 @@ export interface Recalls {
 
 // Each line is `id count instant`. Appends need no lock, and the totals are the sum over every log file.
 const LOG = "recalls.log";
-const ANY_LOG = /^recalls(\.[\da-f-]{36})?\.log$/;
+const ANY_LOG = /^recalls(\.[\da-f-]{36})?\.(log|claimed)$/;
+const ABANDONED_MS = 60_000;
 const MAX_BYTES = 256 * 1024;
 
 /** Never fails for want of a writable disk: a count is not worth a recall. */
@@ -42,20 +43,20 @@ export async function dropRecalls(layout: Layout, ids: readonly string[]): Promi
 
 /** Sums the logs into one line for each memory. A rename claims each log, so no two processes count it. */
 async function compact(layout: Layout, without: readonly string[]): Promise<void> {
-  const newName = () => join(layout.local, `recalls.${crypto.randomUUID()}.log`);
+  const newName = (ending: string) => join(layout.local, `recalls.${crypto.randomUUID()}.${ending}`);
   const claimed = logsIn(layout).flatMap((path) => {
-    const mine = newName();
+    const mine = newName("claimed");
     try {
+      if (path.endsWith(".claimed") && Date.now() - statSync(path).ctimeMs < ABANDONED_MS) return [];
       renameSync(path, mine);
       return [mine];
     } catch (error) {
-      if (existsSync(path)) throw error;
-      return [];
+      return orIfMissing([])(error);
     }
   });
   const totals = totalsOf(claimed);
   for (const id of without) totals.delete(id);
-  await writeAtomic(newName(), linesOf([...totals]));
+  await writeAtomic(newName("log"), linesOf([...totals]));
   for (const path of claimed) await removeFile(path);
 }
 

@@ -1,0 +1,45 @@
+import fc from "fast-check";
+import { LocalIndex } from "vectra/lib/LocalIndex.js";
+import { expect, test } from "vitest";
+import { contrastWith } from "../../src/search/contrast.js";
+import { dot, PackedIndex } from "../../src/search/packed-index.js";
+import { folder } from "../support/folders.js";
+
+const unit = (values) => Float32Array.from(values, (value) => value / Math.hypot(...values));
+const vectors = fc
+  .sample(fc.noBias(fc.array(fc.integer({ min: -999, max: 999 }), { minLength: 48, maxLength: 48 })), {
+    seed: 7,
+    numRuns: 61,
+  })
+  .map(unit);
+const [query, ...stored] = vectors;
+const packed = PackedIndex.blank("test").with(new Map(stored.map((vector, key) => [key, [vector]])));
+
+test("ranks as the stock vectra index does, also after packing", async () => {
+  const stock = new LocalIndex(folder());
+  await stock.createIndex();
+  await stock.batchInsertItems(stored.map((vector, key) => ({ id: String(key), vector: [...vector] })));
+  const expected = await stock.queryItems([...query], "", 5);
+  const found = await PackedIndex.unpack(packed.pack()).queryItems(query, "", 5);
+  expect(found.map(({ item, score }) => [item.id, score])).toEqual(
+    expected.map(({ item, score }) => [item.id, expect.closeTo(score, 2)]),
+  );
+});
+
+test("keeps each key's vectors through pruning, and ranks a subset alone", async () => {
+  const pruned = packed.with(new Map([[99, [stored[0], query]]])).only(new Set([3, 4, 20, 99]));
+  expect(pruned.size).toBe(5);
+  for (const key of [3, 4, 20]) expect(dot(pruned.vectorsOf(key)[0], stored[key])).toBeCloseTo(1, 3);
+  expect((await pruned.nearest(query, 5))[0]).toBe(99);
+  expect((await pruned.subset([4, 20, 7]).nearest(query, 5)).sort()).toEqual([20, 4]);
+});
+
+test("what all neighbours share counts for less than what sets one apart", () => {
+  const background = { unrelated: 0, blank: unit([0, 0, 0, 1]) };
+  const [common, particular] = [unit([1, 0, 0, 0]), unit([0, 1, 0, 0])];
+  const asked = unit([1.2, 1, 0, 0]);
+  expect(contrastWith(asked, [], background)(common)).toBeCloseTo(dot(asked, common));
+  const contrast = contrastWith(asked, Array(30).fill(common), background);
+  expect(contrast(particular)).toBeGreaterThan(contrast(common));
+  expect(contrast(asked)).toBeCloseTo(1);
+});
