@@ -6,7 +6,7 @@ export interface Attribute {
   /** The owner and the attribute. The speaker is left out, however they were named. */
   name: string;
   /** `label` is an attribute, such as a name or a favourite, that any words at all can be the value of. */
-  type: "home" | "employer" | "label" | "setting";
+  type: "home" | "employer" | "job" | "label" | "setting";
   value: string[];
 }
 
@@ -14,7 +14,7 @@ export function readAttribute(clause: string): Attribute | undefined {
   const text = clause.replace(WHEN, " ").replace(/ +/g, " ").trim();
   for (const [attribute, shape] of SHAPES) {
     const { owner = "", value } = shape.exec(text)?.groups ?? {};
-    if (!value) continue;
+    if (!value || ONE_OF_MANY.test(owner)) continue;
     const name = [...termsOf(owner), attribute].join(" ");
     const terms = termsOf(value);
     if (terms.length > 0 && !`${name} ${terms.join(" ")}`.split(" ").includes("not"))
@@ -24,9 +24,14 @@ export function readAttribute(clause: string): Attribute | undefined {
 }
 
 function typeOf(attribute: string, owner: string): Attribute["type"] {
-  if (attribute === "home" || attribute === "employer") return attribute;
+  if (attribute === "home" || attribute === "employer" || attribute === "job") return attribute;
+  if (attribute === "manager") return "setting";
   return attribute !== "is" || LABEL.test(owner) ? "label" : "setting";
 }
+
+/** "My friend's name" has as many values as one has friends. */
+const ONE_OF_MANY = pattern`\b${anyOf`friend | colleague | client | customer | cat | dog | pet | son | daughter | kid | sister | brother`}\b
+  |${anyOf`朋友 | 同事 | 客户 | 猫 | 狗 | 儿子 | 女儿 | 孩子`}`;
 
 const LABEL = /\bfavou?rite\b|\b(?:name|title)$|最喜欢|最爱|名字?$|标题$/;
 
@@ -39,12 +44,14 @@ const SINGLE_ENGLISH = anyOf`
   name | age | birthday | address | e-?mail | (?:phone|mobile)(?: number)? | time ?zone | job title | title | salary | rent
   manager | boss | employer | landlord | ceo | cto | lead | owner | budget | deadline | due date | (?:launch|release) date
   limit | timeout | port | length | size | width | weight | price | rate | target | threshold | quota | ttl | period | version
+  interval | duration | expiry | retention | capacity
   editor | shell | database | package manager | licen[sc]e | font | theme | region | url | domain | branch | tense
   (?:favou?rite|default|preferred|primary|main|current) [a-z]+(?: [a-z]+)?`;
 const SINGLE_CHINESE = anyOf`
   名字 | 姓名 | [笔书]名 | 年龄 | 生日 | [地住]址 | 邮箱 | 手机号码? | 电话(?:号码)? | 时区 | 职位 | 工资 | 月薪 | 房租
   老板 | 经理 | 上司 | 负责人 | 预算 | 截止(?:日期|时间)? | (?:上线|发布|交稿)(?:日期|时间) | 标题
   [上下]限 | 限[制流] | 超时(?:时间)? | 端口号? | 长度 | 字数 | 尺码 | 体重 | 价格 | 定价 | 阈值 | 有效期 | 版本号?
+  (?:过期|缓存|上班|下班|营业|保留)时[间长] | 间隔 | 手机尾号 | 并发数 | 容量
   编辑器 | 数据库 | 包管理器 | 许可证 | 字体 | 域名 | 分支 | 视角 | (?:最喜欢|最爱|默认|首选|主力)的?[^是为]{1,6}`;
 
 const SHAPES: [attribute: string, shape: RegExp][] = [
@@ -65,18 +72,20 @@ const SHAPES: [attribute: string, shape: RegExp][] = [
     pattern`^(?<owner>.*?)\b(?:(?:is|am) )?(?:works?|working|employed) (?:at|for|by) (?<value>.+)`,
   ],
   ["employer", pattern`^(?<owner>.*?)(?:在|跳槽[到去]了?)(?<value>.+?)(?:工作|上班|任职)了?$`],
-  ["employer", pattern`^(?<owner>.*?)(?:跳槽[到去]|入职|就职于|任职于)了?(?<value>.+)`],
+  ["employer", pattern`^(?<owner>.*?)(?:跳槽[到去]|入职|就职于|任职于)了?(?<value>.+?)(?:[做当任].+)?$`],
+  ["employer", pattern`^(?<owner>.*?)\b(?:left .+ and joined|started (?:a new job|working) at) (?<value>.+)`],
   [
     "employer",
-    pattern`^(?<owner>.*?)\b(?:left .+ and )?(?:joined|started (?:a new job|working) at) (?<value>.+)`,
+    pattern`^(?<owner>)在(?<value>[^,]{2,8}?)[做当任](?:.{0,6}(?:师|员|经理|总监|开发|运营|销售))$`,
   ],
+  ["manager", pattern`^(?:manager is|boss is|reports? to) (?<value>.+)`],
   ["job", pattern`^(?<owner>.*?)\bworks? as (?<value>.+)`],
   ["age", pattern`^(?<owner>.*?)\b(?:(?:is|am|turned) )?(?<value>\d+) years old$`],
   ["age", pattern`^(?<owner>.*?)(?<value>[\d一二两三四五六七八九十]+) ?岁了?$`],
   ["name", pattern`^(?:call me|name is|(?:prefers?|wants?) to be called|go(?:es)? by) (?<value>.+)`],
   [
     "name",
-    pattern`^(?<owner>|主角|主人公|[男女]主角?)的?(?:请?叫我|名字[叫是]|名?叫|改名[叫为])(?<value>.+)`,
+    pattern`^(?<owner>|主角|主人公|[男女]主角?)的?(?:请?叫我|名字[叫是]|名?叫|改名[叫为])(?!了)(?<value>.+)`,
   ],
   [
     "is",

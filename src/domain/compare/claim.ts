@@ -29,6 +29,7 @@ export function readClaim(statement: string): Claim {
   const folded = fold(statement).replaceAll("’", "'").replace(/\s+/g, " ").trim();
   const text = folded
     .replace(/[.。!]$/, "")
+    .replace(RANKING, "喜欢$2胜过$1")
     .replace(OPENING, "")
     .replace(STANDING, "");
   const [claimed = "", reason] = text.split(REASON);
@@ -54,6 +55,7 @@ const LEAD_IN = anyOf`
   (?:please )?remember(?: that)? | from now on | going forward | actually | update(?=:) | correction(?=:)
   (?:ha(?:ve|s) )?(?:decided|agreed|chose)(?: to| that| on)? | 请?记住 | 以后 | 今后 | 从现在[起开]始? | 决定 | 其实 | 更正`;
 const OPENING = pattern`^(?:(?:${SPEAKER}|${LEAD_IN})[ ,:]*){1,5}`;
+const RANKING = /^(?:比起|相比于?)([^,]+),(?:用户|我)?还?是?更?(?:喜欢|偏好|倾向于?)([^,]+)$/;
 const STANDING = everywhere(pattern`,? (?:from now on|going forward)\b|今后|以后(?=都|一律|改|不)`);
 const CLAUSE_END = /(?<!\d),|,(?!\d)|[;。]|\. /;
 const REASON = /,? (?:because|since(?! \d| last))\b|,?因为/;

@@ -22,6 +22,10 @@ const MEASURED = pattern`\b${anyOf`
   each | every | per | max(?:imum)? | min(?:imum)? | at (?:most|least) | under | within | limit\w* | indent\w* | timeout | port
   expires? | times out | lasts? | costs? | kept | retain\w*`}\b
   |${anyOf`每 | 最[多少] | 至[多少] | 不超过 | 以内 | 控制在 | 缩进 | 超时 | 端口 | 保留 | 限`}`;
+const FIXED = /\b(?:scheduled|set) for\b|定[在于为]/;
+/** "Is hard to find" describes a favourite dish and does not name another. */
+const DESCRIPTION =
+  /\bis (?:\w+ (?:to|by|in|from|with|after)|too|very|from|in|on|spelt|spelled|pronounced)\b|是.*的$/m;
 const CLOCK = /\d ?(?:[ap]m|st|nd|rd|th)\b|\d:\d\d|\bat \d|[点号]/;
 const SURNAME = /^[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹小老]$/;
 
@@ -37,7 +41,9 @@ function newAttribute(older: Claim, newer: Claim): boolean {
   const areNames = isName(before.value, older) && isName(after.value, newer);
   switch (before.type) {
     case "label":
-      return true;
+      return newer.isChange || !DESCRIPTION.test(`${older.text}\n${newer.text}`);
+    case "job":
+      return newer.isChange;
     case "home": {
       const places = [before, after].map(({ value }) => value.some((term) => VALUES.get(term) === "city"));
       const areTools = [oldSort, newSort].some((sort) => sort && sort !== "city");
@@ -123,7 +129,7 @@ function newValue(older: Claim, newer: Claim): boolean {
     // What is done every day at 8 may be done at 20 as well.
     return isVersion(was, older) || (MEASURED.test(older.text) && !CLOCK.test(older.text));
   }
-  if (EXCLUSIVE.includes(sort)) return true;
+  if (EXCLUSIVE.includes(sort) || (sort === "time" && FIXED.test(older.text))) return true;
   return frame.length > 0 ? newer.isChange : SWITCH.test(newer.text);
 }
 
@@ -138,6 +144,8 @@ function isPredicate(value: string[], claim: Claim): boolean {
 function isVersion([number = ""]: string[], { main, names }: Claim): boolean {
   const at = main.indexOf(number);
   return (
-    at === main.length - 1 && names.includes(main[at - 1] ?? "") && /^(?:use|on)$/.test(main[at - 2] ?? "")
+    at === main.length - 1 &&
+    names.includes(main[at - 1] ?? "") &&
+    /^(?:use|on|target|requir|run)$/.test(main[at - 2] ?? "")
   );
 }

@@ -68,6 +68,7 @@ const DURATION = /^(?:second|minut|hour|day|week|month|year|[秒分钟小时天�
 export function sortOf(terms: string[]): Sort | undefined {
   const words = terms.filter((term) => !isNumber(term));
   if (terms.length === 0) return undefined;
+  if (words.length === 0) return "amount";
   if (terms.length - words.length === 1 && words.every((word) => DURATION.test(word))) return "amount";
   const sorts = new Set(words.map((word) => VALUES.get(word) ?? (CALENDAR.test(word) ? "time" : undefined)));
   return sorts.size === 1 ? [...sorts][0] : undefined;

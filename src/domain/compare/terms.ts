@@ -49,8 +49,8 @@ const KNOWN_VALUE = [...VALUES.keys()]
 
 /** A number that names a thing (chapter 3, 第三章, SO-1234) is part of that name, not an amount. */
 const NUMBERED = anyOf`
-  \b(?:chapter|part|book|volume|episode|season|act|scene|step|phase|stage|tier|level|sprint|room|floor|order|ticket|issue) #?\d+
-  (?<![a-z])[a-z]{1,8}-?\d+(?:\.\d+)* | 第 ?\d+ | \d+ ?号[楼线机房]`;
+  \b(?:chapter|part|book|volume|episode|season|act|scene|step|phase|stage|tier|level|sprint|room|floor|order|ticket|issue|invoice|account|case|pr|bug|flight|server|user) #?\d+
+  (?<![a-z])[a-z]{1,8}-?\d+(?:\.\d+)* | (?:第|[订工运]单号?|发票|[编账]号) ?\d+ | \d+ ?号[楼线机房]`;
 
 const WHOLE_TERM = new RegExp(`(${KNOWN_VALUE}|${NUMBERED})`);
 
@@ -87,9 +87,10 @@ const SYNONYMS: [RegExp, string][] = [
   same("allergy", anyOf`allerg(?:y|ies|ic)(?: to)?`, "过敏"),
   same("reply", anyOf`repl(?:y|ies) | answers? | responds? | responses?`, anyOf`回[答复] | 答复`),
   same("short", anyOf`brief | concise | succinct`, anyOf`简[洁短练]`),
-  same("about", anyOf`around | roughly | approximately`, anyOf`左右 | 大[约概]`),
+  same("about", anyOf`around | roughly | approximately`, anyOf`左右 | 上下(?!文) | 大[约概]`),
   same("project", anyOf`(?:this )?(?:project|repo|repository|codebase)`, anyOf`(?:这个|本)?项目`),
   same("keep", "keeps?", anyOf`保持 | 控制在`),
+  same("daughter", "daughter", anyOf`女儿 | 闺女`),
   same("wife", "wife", anyOf`老婆 | 妻子 | 太太`),
   same("husband", "husband", anyOf`老公 | 丈夫`),
   same("mother", "m[ou]m", anyOf`妈妈? | 母亲`),

@@ -2,20 +2,26 @@ import type { Kind, Layer } from "../../domain/memory.js";
 import { hasSignalWords } from "../../domain/signals.js";
 import { CHINESE } from "./chinese/grammar.js";
 import { ENGLISH } from "./english/grammar.js";
-import type { Language, Shape } from "./language.js";
+import type { Language, Shape, Traits } from "./language.js";
 import { clausesOf, type Span } from "./sentences.js";
+import { weigh } from "./weigh.js";
 
 /** The part of a sentence that is worth keeping, as offsets into it. */
-export interface Statement extends Span {
-  kind: Kind;
-  confidence: number;
-  personal: boolean;
+export type Statement = Span & Traits;
+
+interface Setting {
+  /** The sentence as it was typed. */
+  typed: string;
+  /** Another sentence asks to remember this one. */
+  isAskedFor: boolean;
+  /** The message holds little else, and no question or request. */
+  standsAlone: boolean;
 }
 
 /** A statement, or why a sentence that looked like one is not. Most sentences are neither. */
 export type Verdict = Statement | { reason: string } | undefined;
 
-export function judge(sentence: string, isAskedFor: boolean): Verdict {
+export function judge(sentence: string, { typed, isAskedFor, standsAlone }: Setting): Verdict {
   const language = languageOf(sentence);
   const opening = openingOf(sentence, language);
   const clauses = readClauses(sentence, opening.length, language);
@@ -27,12 +33,13 @@ export function judge(sentence: string, isAskedFor: boolean): Verdict {
     return clauses.some(({ role }) => role === "question") ? missed("a question") : undefined;
 
   const plain = sentence.slice(first.start, last.end).replace(/[ ,;—–-]+$/, "");
-  const shape = shapeOf(plain, language);
+  const isAside = clauses.some(({ role }) => role === "question" || role === "request");
+  const shape =
+    shapeOf(plain, language) ?? (standsAlone && !isAside ? weigh(plain, typed, language) : undefined);
   if (!shape && !isExplicit) return undefined;
   const objection = objectionTo(plain, sentence.slice(opening.length, last.end), isExplicit, language);
   if (objection) return missed(objection);
 
-  const isAside = clauses.some(({ role }) => role === "question" || role === "request");
   let confidence = isExplicit ? EXPLICIT : (shape?.confidence ?? 0);
   if (isAside && confidence < CONFIDENT) confidence -= ASIDE_PENALTY;
   if (language.hedge.test(plain)) confidence = Math.min(confidence, HEDGED);
@@ -48,6 +55,12 @@ export function judge(sentence: string, isAskedFor: boolean): Verdict {
   };
 }
 
+export function asksSomething(sentence: string): boolean {
+  return readClauses(sentence, 0, languageOf(sentence)).some(
+    ({ role }) => role === "question" || role === "request",
+  );
+}
+
 /** Chinese may be full of English terms, and English may hold a Chinese name: the grammar words decide. */
 export function languageOf(plain: string): Language {
   const characters = plain.match(/\p{Script=Han}/gu)?.length ?? 0;
@@ -57,18 +70,22 @@ export function languageOf(plain: string): Language {
 }
 
 export function shapeOf(plain: string, language: Language): Shape | undefined {
-  const starts = clausesOf(plain)
+  const readings = clausesOf(plain)
     .slice(0, MOST_CLAUSES)
-    .map(({ start }) => plain.slice(start).replace(language.filler, ""));
-  const unhedged = starts.map((text) =>
-    text.replace(/^(?:i (?:think|guess|suppose)|maybe|probably) |^我(?:觉得|想)(?=我)/, ""),
-  );
-  return language.shapes.find(
-    ({ pattern, unless }) => unhedged.some((text) => pattern.test(text)) && !unless?.test(plain),
-  );
+    .map(({ start }) => plain.slice(start).replace(language.filler, "").replace(OPINION, ""));
+  const fitting = (texts: string[]) =>
+    language.shapes.find(
+      ({ pattern, unless }) => texts.some((text) => pattern.test(text)) && !unless?.test(plain),
+    );
+  const spoken = fitting(readings);
+  if (spoken) return spoken;
+  const [opening = ""] = readings;
+  const subject = language.unspoken.find(([pattern]) => pattern.test(opening))?.[1];
+  const unspoken = subject === undefined ? undefined : fitting([subject + opening]);
+  return unspoken && { ...unspoken, confidence: Math.min(unspoken.confidence, SUBJECT_GUESSED) };
 }
 
-export function kindOf(plain: string, shape: Shape | undefined, language: Language): Kind {
+export function kindOf(plain: string, shape: Traits | undefined, language: Language): Kind {
   if (shape) return shape.kind;
   return language.standing.test(plain) || INSTRUCTION.test(plain) ? "preference" : "fact";
 }
@@ -81,11 +98,13 @@ export function layerOf(plain: string, kind: Kind, language: Language): Layer {
 
 const EXPLICIT = 0.95;
 const CONFIDENT = 0.8;
+const SUBJECT_GUESSED = 0.75;
 const HEDGED = 0.55;
 /** What is said only to set up a request is less surely meant to last. */
 const ASIDE_PENALTY = 0.1;
 const MOST_CLAUSES = 6;
 
+const OPINION = /^(?:i (?:think|guess|suppose)|maybe|probably) |^我(?:觉得|想)(?=我)/;
 const INSTRUCTION =
   /^(?:don't|do not|use|keep|write|avoid|no)\b|\b(?:should|must|prefers?|likes?|dislikes?)\b|不要|不用|别|必须|喜欢|偏好|^用|要用/;
 
@@ -153,7 +172,8 @@ function objectionTo(
 ): string | undefined {
   if (plain.endsWith(":")) return "introduces something else";
   const [first] = clausesOf(plain);
-  if (language.dangling.test(plain.slice(0, first?.end))) return "refers to something outside the sentence";
+  if (language.dangling.test(plain.slice(0, first?.end).replace(language.idiom, "")))
+    return "refers to something outside the sentence";
   if (isExplicit) return undefined;
   if (language.oneOff.test(plain) && !language.standing.test(plain)) return "about the task in hand";
   return language.vetoes.find(([, pattern]) => pattern.test(withContext))?.[0];

@@ -1,14 +1,17 @@
 import type { Kind } from "../../domain/memory.js";
 
-/** One way of saying something that is worth keeping. */
-export interface Shape {
+export interface Traits {
   kind: Kind;
   confidence: number;
+  /** About the person, wherever they work. */
+  personal: boolean;
+}
+
+/** One way of saying something that is worth keeping. */
+export interface Shape extends Traits {
   pattern: RegExp;
   /** Words that make this shape mean something else. */
   unless?: RegExp;
-  /** About the person, wherever they work. */
-  personal?: boolean;
 }
 
 /** A shape that fits a clause which opens with any one of `openings`. */
@@ -16,10 +19,23 @@ export function shape(
   kind: Kind,
   confidence: number,
   openings: string,
-  more: Pick<Shape, "unless" | "personal"> = {},
+  more: { unless?: RegExp; personal?: true } = {},
 ): Shape {
   const endOfWord = /\p{Script=Han}/u.test(openings) ? "" : "(?!(?<=[a-z])[a-z])";
-  return { kind, confidence, pattern: new RegExp(`^${openings}${endOfWord}`), ...more };
+  return { kind, confidence, personal: false, pattern: new RegExp(`^${openings}${endOfWord}`), ...more };
+}
+
+/** What speaks for and against a statement that fits no shape. */
+export interface Clues {
+  /** Words of the moment, of opinion, or about other people. */
+  against: RegExp;
+  speaker: RegExp;
+  /** Words of habit or long standing. */
+  lasting: RegExp;
+  /** Subjects that last, beside those of the lexicon. */
+  subject: RegExp;
+  /** Words that mark a kind other than a fact. */
+  kinds: [Kind, RegExp][];
 }
 
 /** What the extractor knows of a language. Every pattern is tried on folded text with quotations blanked out. */
@@ -38,6 +54,10 @@ export interface Language {
   request: RegExp;
   /** A clause that only says thanks or shows a feeling. */
   pleasantry: RegExp;
+  /** Chat leaves out "I". Each pattern is an opening that can only be about the speaker, with the words to put back. */
+  unspoken: [opening: RegExp, subject: string][];
+  /** Words that point at nothing, though they look as if they did: "it's settled", 那么多. */
+  idiom: RegExp;
   /** Words that make an instruction a standing one. */
   standing: RegExp;
   /** Words that tie a statement to the task in hand. */
@@ -55,4 +75,5 @@ export interface Language {
   passing: RegExp;
   /** Tried in order on each clause; the first that fits decides. */
   shapes: Shape[];
+  clues: Clues;
 }

@@ -1,6 +1,7 @@
 import type { Kind, Layer } from "../../domain/memory.js";
 import { fileUnder } from "./filing.js";
-import { judge, kindOf, languageOf, layerOf, type Statement, shapeOf } from "./judge.js";
+import { asksSomething, judge, kindOf, languageOf, layerOf, type Statement, shapeOf } from "./judge.js";
+import type { Traits } from "./language.js";
 import { foldInPlace, LONGEST_SENTENCE, ownSentences, type Sentence } from "./sentences.js";
 
 export interface RuleProposal {
@@ -35,13 +36,18 @@ export function proposeByRules(
   const passedOver: PassedOver[] = [];
   const sentences = [...ownSentences(text)];
   const askedFor = sentencesAskedFor(sentences);
+  const standsAlone =
+    text.length <= SHORT_MESSAGE &&
+    !/[`\n]/.test(text.trim()) &&
+    !sentences.some(({ plain }) => asksSomething(plain));
   for (let index = 0; index < sentences.length; index++) {
     const sentence = sentences[index] as Sentence;
+    const typed = text.slice(sentence.start, sentence.end);
     const request = askedFor.get(sentence);
-    const verdict = judge(sentence.plain, request !== undefined);
+    const verdict = judge(sentence.plain, { typed, isAskedFor: request !== undefined, standsAlone });
     if (!verdict) continue;
     if ("reason" in verdict) {
-      passedOver.push({ text: text.slice(sentence.start, sentence.end), reason: verdict.reason });
+      passedOver.push({ text: typed, reason: verdict.reason });
       continue;
     }
     const next = sentences[index + 1];
@@ -75,6 +81,8 @@ export function describeNote(text: string, known: Known, heading?: string): Rule
   return { ...describe(text, traits, known, heading), text, quote: text };
 }
 
+const SHORT_MESSAGE = 200;
+
 const HEADING_KINDS: [Kind, RegExp][] = [
   ["todo", /\bto-?dos?\b|\baction items\b|待[办辦]/i],
   ["decision", /\bdecisions?\b|[决決][定策]/i],
@@ -89,7 +97,7 @@ function asFirstPerson(subject: string, verb?: string): string {
   return subject.endsWith("'s") ? "my" : "i am";
 }
 
-function describe(words: string, traits: Omit<Statement, "start" | "end">, known: Known, heading?: string) {
+function describe(words: string, traits: Traits, known: Known, heading?: string) {
   const { kind, confidence } = traits;
   const plain = foldInPlace(words.slice(0, 2 * LONGEST_SENTENCE));
   const filing = fileUnder(plain, traits, known.topics, heading);

@@ -68,7 +68,7 @@ const QUOTATION =
 const SENTENCE_END =
   /[。!?]+(?![=.\w])|[。!?](?=[a-z\d])(?<![\w/].)|(?<!\b(?:mr|mrs|ms|dr|prof|st|vs|etc|e\.g|i\.e|[ap]\.m|no|approx|inc|[a-z]))\.(?= |$)/g;
 const CLAUSE_END =
-  /(?:(?<!\d),|,(?!\d)|;| [-–—] |—+)\s*| (?=(?:and|but|so) (?:i|we|my|our|please|can you|could you|what|how)\b)|(?<=\p{Script=Han}) (?=[我帮请])/gu;
+  /(?:(?<!\d),|,(?!\d)|;| [-–—] |—+)\s*| (?=(?:and|but|so) (?:i|we|my|our|please|can you|could you|what|how)\b)|(?<=\p{Script=Han}) +(?=\p{Script=Han})|(?<=[a-z\d]) (?=[我帮请])/gu;
 
 const PASTED = new RegExp(
   anyOf`
@@ -99,7 +99,7 @@ function* sentencesOfLine(text: string, offset: number, line: number): Generator
     const stretch = plain.slice(from, end);
     const words = stretch.trim();
     const start = offset + from + stretch.length - stretch.trimStart().length;
-    if (words && words.length <= LONGEST_SENTENCE) {
+    if (words.length > 1 && words.length <= LONGEST_SENTENCE) {
       yield { start, end: start + words.length, plain: words, line, isListItem: bullet.trim() !== "" };
     }
     from = Math.max(from, end);

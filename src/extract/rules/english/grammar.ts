@@ -1,12 +1,13 @@
 import { anyOf, pattern } from "../../../domain/patterns.js";
 import type { Language } from "../language.js";
+import { ENGLISH_CLUES } from "./clues.js";
 import { ENGLISH_SHAPES } from "./shapes.js";
 
 const FILLER = anyOf`
   (?:ok(?:ay)?|alright|sure|fine|oh|well|yeah|yes|no|nope|right|great|good|cool|thanks|thank you|sorry|look|listen|hmm+|again)(?=[,:!])
   (?:hi|hello|hey)(?: there| claude)? | ok(?:ay)? | oh | and | but | so | also | plus | actually | anyway | honestly | personally
   by the way | btw | (?:just )?fyi | (?:just )?so you know | for (?:context|reference|background) | heads[ -]up | p\.?s\.?
-  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | note that | as you know | as i said`;
+  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | note that | pls | plz | as you know | as i said`;
 
 const ASKING = anyOf`(?:can|could|will|would) you | i (?:want|need|would like) you to | just | always | please`;
 
@@ -20,7 +21,7 @@ const AUXILIARY = anyOf`am | is | are | was | were | does | did | can | could | 
 const QUESTION = anyOf`
   (?:what|why|how|where|who|which|when)(?:'s|'re| ${AUXILIARY}| do| about| if| to| much| many| long| come)
   (?:what|which) \w+ (?:${AUXILIARY}|do) | (?:${AUXILIARY}|do|have|don't)(?:n't)? (?:i|you|we)
-  (?:is|are|does|did|can|could|would|should)(?:n't)? (?:it|there|this|that|the|my|our|they|he|she)
+  (?:is|are|does|did|can|could|would|should)(?:n't)? (?:it|there|this|that|these|those|the|my|our|they|he|she)
   any (?:ideas?|tips|suggestions|recommendations|advice|thoughts) | i(?:'m| was| am)? wonder(?:ing)?`;
 
 const TASK_VERB = anyOf`
@@ -43,11 +44,27 @@ export const ENGLISH: Language = {
   tagQuestion: pattern`^(?:right|correct|no|yes|remember|(?:is|are|do|does|did|was)(?:n't)? (?:i|it|we|they|you))\?`,
   request: pattern`^(?:(?:please|now|just|then|let's) )*${TASK_VERB}\b|^i(?: need| want|'d like| would like) (?:help|you to|some|a |an |to know)`,
   pleasantry: pattern`^${anyOf`thanks\b.{0,20} | thank you.{0,20} | please | lol | haha+ | ok(?:ay)? | by the way | btw | fyi | got it`}\W*$`,
+  unspoken: [
+    [
+      pattern`^(?:just |still |really |finally |recently )?${anyOf`
+        can't (?:stand|eat|drink|have) | hate | prefer | live in | grew up | moved (?:to|from) | work (?:at|as) | promised | owe
+        (?:have|need) to | gotta | switched | chose | went with | settled on | ended up | don't (?:like|drive|drink) | adopted an?`}\b`,
+      "i ",
+    ],
+    [/^would (?:much )?(?:rather|prefer)\b/, "i "],
+    [/^been\b/, "i've "],
+    [
+      /^(?:allergic|based in|originally from|vegan|vegetarian|lactose|diabetic|flying|training for|switching|dropping)\b/,
+      "i'm ",
+    ],
+    [/^(?:wife|husband|son|daughter|m[ou]m|dad|kid)\b/, "my "],
+  ],
+  idiom: /^(?:it|that)(?:'s| is) (?:settled|decided|final|official)/,
   standing: pattern`\b${anyOf`
     from (?:now|here|today|this point) on\w* | (?:going|moving) forward | in (?:the )?future | henceforth | always | never
     whenever | (?:every|each|any) ?time | by default | as a rule | next time | ever again | any ?more`}\b`,
   oneOff: pattern`\b${anyOf`
-    for (?:now|the moment) | this (?:time|once) | just (?:this )?once | right now | (?<!from )here | above | yet | line \d+
+    for (?:now|the moment) | this (?:time|once) | just (?:this )?once | right now | (?<!from )here | above | below | attachment | yet | line \d+
     (?:in|for) this (?:case|one|reply|answer|message|chat|conversation|session|file|function|test|pr|commit|email|paragraph)`}\b`,
   vetoes: [
     [
@@ -68,7 +85,7 @@ export const ENGLISH: Language = {
       "someone else's words",
       pattern`\b${anyOf`
         (?:he|she|they|you|someone|people|it|docs?|article|error|readme|message|friend|colleague|coworker) (?:\w+ )?(?:says?|said|claims?|wrote|told me|thinks?)
-        according to | i (?:heard|read) | as the saying`}\b`,
+        according to | (?<!\b(?:i|we) )(?:said|says|suggested) (?:that|we|i|to) | i (?:heard|read) (?:that|somewhere) | as the saying`}\b`,
     ],
     ["not meant", pattern`\b(?:just kidding|jk|joking|yeah right|lol|lmao|ha(?:ha)+|ugh+)\b|/s$`],
     [
@@ -78,8 +95,8 @@ export const ENGLISH: Language = {
     [
       "a passing remark",
       pattern`\b${anyOf`
-        never ?mind | you never know | never say never | as always | always (?:the way|something) | better late | hate mondays
-        never (?:thought|knew|heard|seen|expected|realized|realised|understood|gonna|going to|again\W*$) | always (?:wondered|forget\w*|wanted)
+        never ?mind | you never know | never say never | as always | always (?:the way|something) | better late | (?:hate|love) (?:mon|fri)days
+        (?<!ha[sd] )never (?:thought|knew|heard|seen|expected|realized|realised|understood|gonna|going to|again\W*$) | never know | always (?:thought|wondered|forget\w*|wanted)
         (?:love|like|hate) (?:you|your|how|what you|where|to (?:say|ask|admit|bother)|the way|the idea|the sound|my life) | call it a (?:day|night)
         (?:i'm|i am|i feel|feeling) (?:\w+ )?(?:tired|bored|sad|happy|excited|frustrated|exhausted|hungry|sleepy|confused|stuck|annoyed)`}(?!\w)`,
     ],
@@ -88,7 +105,7 @@ export const ENGLISH: Language = {
     |^(?:this|that|these|those)\b(?! ${REAL_THING}\b)
     |^(?:\S+ ){1,6}(?:(?:this|these|those)\b(?! ${REAL_THING}\b)|that(?: one| way| again| \w+)?\W*$)
     |^(?:(?:i|we|let's|please|always|never|don't|really|decided|to|from now on,?|will|we'll|i'll|go|should) )+\w+ (?:it|them|him)\b(?! when)
-    |\b(?:the (?:first|second|third|last|other|former|latter) (?:one|option|version|approach|idea)|the (?:former|latter)|the \w+ one|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
+    |\b(?:the (?:first|second|third|last|other|former|latter) (?:one|option|version|approach|idea)|the (?:former|latter)|(?<=^(?:\S+ ){1,4})the (?!only)\w+ one|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
   continuation: pattern`^(?:(?:his|her|its|their) names? (?:is|are)|(?:he|she|they)(?:'s|'re| is| are| has| lives?| works?)|it(?:'s| is) (?:called|named))\b`,
   reason: pattern`^(?:(?:mainly|mostly|that's|this is|it's) )?(?:because|since|the (?:main )?reason|reason|that way|this way|otherwise)\b
     |\b(?:too \w+|cheaper|faster|simpler|easier|safer|smaller|slower|overkill|(?:more|less) \w+|(?:we|i) (?:need|already)|kept \w+ing|can't|couldn't|doesn't|didn't|saves|avoids)\b`,
@@ -98,4 +115,5 @@ export const ENGLISH: Language = {
     (?:this|next) (?:week|weekend|month|sprint|\w+day) | tomorrow | currently | at the moment | for now | temporarily | these days | lately
     until | working on | deadline | due | (?:order|ticket|tracking|booking|case) (?:number|id|no)`}\b`,
   shapes: ENGLISH_SHAPES,
+  clues: ENGLISH_CLUES,
 };

@@ -25,20 +25,20 @@ const words = (most: number) => `(?:[^ ,]+ ){0,${most}}`;
 
 const REMINDER = anyOf`
   (?:please )?remind me (?:to|about|that|on|at|in|tomorrow|next) | (?:don't|do not) let me forget
-  (?:to-?do|reminder|action item):`;
+  (?:to-?do|reminder|action item)(?: [^,:]{1,24})?: | (?:add|put) .*\b(?:to|on) (?:my|the) (?:to-?do|backlog)`;
 
 const COMMITMENT = anyOf`
   (?:i|we)(?: still)? (?:need to|have to|must|plan to|will|have an?|gotta|should) .*\b${DATE}
   (?:i|we)(?:'ll|'ve got) .*\b${DATE}
   (?:i|we)(?:'m|'re| am| are) (?:going|planning|flying|travel+ing|moving|starting|getting|launching|meeting|presenting|off|away) .*\b${DATE}
-  (?:i|we)(?: still)? (?:promised|owe(?! you)) | (?:need|have) to .*\b(?:by|before) ${words(1)}${DATE}
+  (?:i|we)(?: still)? (?:promised|owe(?! you)) | (?:i|we) still (?:have|need) to .*\b(?:before|by|after|once) | (?:need|have) to .*\b(?:by|before) ${words(1)}${DATE}
   ${words(4)}(?:is|are) due(?! to) | ${words(5)}(?:needs? to|has to|must) .*\b(?:by|before) ${words(1)}${DATE}
   my ${words(2)}(?:appointment|exam|interview|flight|wedding|surgery|defen[sc]e) is
   my ${words(1)}(?:passport|visa|lease|licen[sc]e|contract|insurance) (?:expires|ends|renews)`;
 
 const DECIDED = anyOf`
-  .*\b${WE} (?:decided|agreed|chose|chosen|settled on|opted|picked(?! up)|went with|landed on|voted|ruled out|standardi[sz]ed|committed to)
-  (?:final |the |our )?(?:decision|verdict|call)(?::| is| made) | decided | (?:it's |that's )?(?:settled|decided|final)[:,]
+  .*\b${WE} (?:decided|agreed|chose|chosen|settled (?:on|it)|opted|picked(?! up)|went with|landed on|voted|ruled out|standardi[sz]ed|committed to)
+  (?:final |the |our )?(?:decision|verdict|call)(?::| is| made) | decided | (?:it's |that's )?(?:settled|decided|final|official)(?: then)?[:,]
   i(?:'ve| have) made up my mind`;
 
 const CHANGED_COURSE = anyOf`
@@ -50,6 +50,7 @@ const CHANGED_COURSE = anyOf`
   let's (?:go with|stick (?:with|to)|standardi[sz]e|settle on|switch (?:to|from)|adopt|lock in)
   let's (?:use|keep|drop) .*\b(?:for|instead|because|since)
   ${words(4)}(?:is|was|has been|got) (?:postponed|pushed|moved|rescheduled) (?:back )?to .*(?:${DATE}|\d)
+  (?!.*\b(?:power|sun|internet|wi-?fi)\b)${words(2)}(?:is|are) (?:out(?=,|;| of scope)|off the table|scrapped|cancell?ed for good) | ${words(3)}(?:stays|is staying) (?:on|in|with|at) | ${words(2)}it is,
   (?:the|my|our) (?:\w+ )?${WORK_THING} will (?:be (?:in|told|written|set|called|hosted)|use|have|run on)`;
 
 const FROM_NOW_ON = anyOf`
@@ -70,10 +71,12 @@ const FIRM_TASTE = anyOf`
 const TASTE = anyOf`
   ${I} (?:like|love|adore|avoid|refuse to|(?:don't|do not)(?: really)? (?:like|care for|enjoy)|no longer \w+)
   ${I_AM} (?:not )?a (?:\w+ )?fan of | not a fan of | i(?:'d| would)(?: much)? (?:rather|prefer)(?! not to say| not\W*$)
-  i (?:don't |never )?want (?:all|every|my \w+s|(?:your |any )?${words(1)}${OUTPUT}) | i take my (?:coffee|tea)`;
+  i (?:don't |never )?want (?:all|every|my \w+s|(?:your |any )?${words(1)}${OUTPUT}) | i take my (?:coffee|tea)
+  ${words(2)}over ${words(2)}(?:for me|any day|every time|always) | .*\b(?:(?:drive|annoy|bug|irritate) me|pet peeve)
+  ${words(3)}(?:is|are) (?:what i (?:use|write|like|want)|not for me) | ${words(3)}(?:isn't|is not|aren't) (?:really )?my thing`;
 
 const CUSTOM = anyOf`
-  (?:i|we) (?:always|never|usually|normally|generally|typically|only) (?!\w+[^e]ed\b|said|got|get|have to|need|want to|meant|saw|had|would|mess)\w+ \S+
+  (?:i|we) (?:always|never|usually|normally|generally|typically|only) (?!\w+[^e]ed\b|said|got|get|have to|need|want to|thought|meant|saw|had|would|mess)\w+ \S+
   we (?:prefer|avoid|don't (?:allow|do)) | (?:(?:our|the|my|house|team|one) )*(?:\w+ )?(?:rule|convention|policy|style(?: guide)?)(?::| is| says)
   ${words(2)}\w+s (?:always|never) (?:go|live|use|start|end|get reviewed|come)`;
 
@@ -86,10 +89,11 @@ const RULE = anyOf`
   (?:please )?(?:default to|no more|avoid(?! the\b)|stop (?:using|adding|saying|apologi[sz]ing|putting|asking|suggesting|ending|starting|telling)(?! the\b))
   (?:please )?${STYLE_VERB}\b.*\b(?:by default|always|in all|for all|in every|everywhere|at all times)
   (?:please )?(?:don't|do not) .*\b(?:any ?more|ever|anything you|(?:when|unless) (?:i|you)|without (?:asking|checking))
-  (?:please )?(?:don't|do not|no) (?!.*\bthe\b)${words(4)}${OUTPUT} | ${words(2)}${OUTPUT} only`;
+  (?:please )?(?:don't|do not|no) (?!.*\bthe\b)${words(4)}${OUTPUT} | ${words(2)}${OUTPUT} only
+  (?:please )?(?:keep (?:your|all|my)|skip the|cut the|drop the|go easy on the|spare me the) ${words(1)}${OUTPUT}`;
 
 const VITAL = anyOf`
-  (?:${I_AM}|been|i've been) (?:an? |strictly )?${CONDITION} | i can't have (?:gluten|dairy|nuts|sugar|caffeine|alcohol)
+  (?:${I_AM}|i(?:'ve| have) been) (?:an? |strictly )?(?:type \w+ |\w+ly )?${CONDITION} | i can't have (?:gluten|dairy|nuts|sugar|caffeine|alcohol)
   i(?:'ve| have| suffer from| was diagnosed with)(?: got)? ${words(3)}${ILLNESS}
   my ${words(2)}${REFERENCE}:?(?= .*[\d*[]) | (?:the )?${REFERENCE}(?: is|:)
   my (?:full |first |last )?name(?:'s| is) | i go by`;
@@ -102,7 +106,7 @@ const IDENTITY = anyOf`
   ${I_AM} (?:in|on) (?:the )?(?:\S+ time ?(?:zone)?|utc|gmt|[cemp][sd]t|cet)
   ${I_AM} an? (?!bit|little|lot|big|huge|total|complete|disaster|loser|monster)${words(3)}${OCCUPATION}
   i(?:'m| am) the ${words(2)}${OCCUPATION} (?:of|at|for|on)
-  ${WE} (?:have|own|adopted|got|have got) (?:(?:an?|one|two|three|four|five|\d+) ${words(3)})?${RELATIVE}
+  ${WE} (?:have|own|adopted|got|have got) (?:(?:an?|one|two|three|four|five|\d+) ${words(3)})?${RELATIVE}(?! (?:pic|photo|video|image|question))
   i(?:'ve| have) (?:lived|worked|been (?:an?|living|working (?:at|as|for|in)))
   my ${words(2)}${OWN_DETAIL}(?: number| address)? (?:is|are)(?! (?:so|too|being|not|\w+ing|dead|full|an? (?:idiot|jerk|nightmare))\b)
   \w+ (?:is|isn't|is not) my (?:first|second|native) language`;
@@ -111,7 +115,7 @@ const CIRCUMSTANCE = anyOf`
   my ${words(2)}${RELATIVE}(?:'s \w+)?(?:,? \w+,?| and i)? (?:is|are)(?! (?:so|too|being|\w+ing|asleep|here|home|mad|angry)\b)
   my ${words(2)}${RELATIVE}(?:,? \w+,?| and i)? (?:has|have|lives?|works?|turns|turned|starts|goes to|loves|hates|can't (?:eat|have)|doesn't eat|was born)
   ${I} (?:own|drive an?|run an?|manage|lead|maintain|study|play(?! with)|wear|use(?! the following)|code in|commute|volunteer|coach|rent)
-  ${I} (?:write (?:in|for|under|${words(2)}(?:novels|fiction|stories|books|poetry))|take ${words(2)}for|(?:quit|gave up) \w+ing|work (?:with|on))
+  ${I} (?:write (?:in|for|under|${words(2)}(?:novels|fiction|stories|books|poetry))|take ${words(2)}for|(?:quit|gave up) \w+ing|work (?:with|on)(?! it))
   ${I} (?:don't|do not|can't) (?:drive|own|speak|smoke|swim|use|work (?:on )?\w+(?:days|ends)|have (?:an? |any )?(?:car|licen[sc]e|oven|kids|children|pets))
   ${I} have (?:an? \S+ degree|a (?:phd|master's|degree)|\w+ years)
   ${I_AM} (?:learning|studying|training for|preparing for|new to|a beginner|afraid of|scared of|doing (?:a|my) (?:phd|master's))

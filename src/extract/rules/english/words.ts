@@ -4,7 +4,7 @@ export const ADVERBS = `(?: ${anyOf`
   really | just | also | still | now | currently | recently | actually | absolutely | strongly | much | generally | usually
   normally | mostly | mainly | only | finally | already | all | both | definitely | personally | severely | probably | do`}){0,3}`;
 export const I = `i${ADVERBS}`;
-export const I_AM = `i(?:'m| am)${ADVERBS}`;
+export const I_AM = `i(?:'?m| am)${ADVERBS}`;
 export const WE = `(?:i|we|(?:the|our|my) team)(?:'ve| have| has)?${ADVERBS}`;
 
 export const RELATIVE = anyOf`
@@ -18,7 +18,7 @@ export const OCCUPATION = anyOf`
 
 export const CONDITION = anyOf`
   allergic | \w+[ -]intolerant | vegan | vegetarian | pescatarian | diabetic | c(?:o)?eliac | asthmatic | dyslexic | autistic | deaf
-  (?:\w+[ -])?colou?r[ -]?blind | blind | hard of hearing | (?:left|right)-handed | (?:\w+ \w+ )?pregnant | (?:gluten|dairy)[ -]free
+  (?:\S+ )?colou?r[ -]?blind | blind | hard of hearing | (?:left|right)-handed | (?:\w+ \w+ )?pregnant | (?:gluten|dairy)[ -]free
   married | divorced | retired | sober | muslim | jewish | christian | buddhist | hindu | bilingual | fluent in | self-employed`;
 
 export const ILLNESS = anyOf`
@@ -49,11 +49,11 @@ export const STATIVE = anyOf`
   starts? (?:in|on|at) | ends? (?:in|on|with) | resets? | renews? | opens? at | closes? at | accepts? | allows? | handles? | talks to | stores
   can(?:'t|not| only) (?:handle|accept|take) | (?:doesn't|does not) support | follows | go(?:es)? (?:in|through|to|next to) | sits (?:on|behind)
   (?:is|are) (?:written|built|hosted|deployed|based|set|stored|kept|called|named|located|told|managed|owned|due|scheduled|limited|capped|aimed|about|mostly|mainly)
-  (?:is|are) (?:an?(?! (?:lot|bit|little|pain|nightmare|joke|disaster|great|good)\b)|on(?! fire)|at|in(?! \w+ (?:minutes|hours))|every|\w+day|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|\S*\d\S*|\w+ \d\S*) | has \d+`;
+  (?:is|are) (?:still on|stuck on|pinned|an?(?! (?:lot|bit|little|pain|nightmare|joke|disaster|great|good)\b)|on(?! fire)|at|in(?! \w+ (?:minutes|hours))|every|\w+day|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|\S*\d\S*|\w+ \d\S*) | has \d+`;
 
 /** A report of something broken describes this moment, however much it sounds like a fact or a rule. */
 export const TROUBLE = pattern`\b${anyOf`
-  fail(?:s|ed|ing)? | broken? | crash\w+ | throw(?:s|ing) | hang(?:s|ing) | down(?=\W*$) | wrong | stuck | weird | a mess | not working
+  fail(?:s|ed|ing)? | broken? | crash\w+ | throw(?:s|ing) | hang(?:s|ing) | returning | conflicts? | won't \w+ | can't get | in a mood | down(?=\W*$) | wrong | stuck(?! on \w+ \d| with) | weird | a mess | not working
   (?:doesn't|isn't|won't) work\w* | (?:an?|this|the same) (?:\w+ )?(?:error|bug|problem|issue|question|typo) | again | slow(?:er)? | on fire | driving me | killing me`}\b`;
 
 export const DATE = anyOf`
@@ -66,4 +66,5 @@ export const STYLE_VERB = anyOf`use | write | keep | reply | respond | answer | 
 export const OUTPUT = anyOf`
   answers | responses | replies | explanations | comments | emojis? | bullet\w* | jargon | semicolons | tabs | spaces | quotes | headings
   (?:commit )?messages | sentences | paragraphs | chapters | dialogue | adverbs | dashes | units | spelling | english | chinese | voice | tense
-  markdown | tables | lists | summaries | examples | disclaimers | preambles? | exclamation \w+ | clich[eé]s | metric | tone | comma | buzzwords`;
+  markdown | tables | lists | summaries | examples | disclaimers | preambles? | exclamation \w+ | clich[eé]s | metric | tone | comma | buzzwords
+  pleasantries | apologies | fluff | small talk | caveats | recaps?`;
