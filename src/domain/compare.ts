@@ -34,6 +34,8 @@ const LONGEST_CLAIM = 300;
 const SIMILAR_COSINE = 0.7;
 const SIMILAR_OVERLAP = 0.45;
 
+const COMMON = [...LINKS, "have", "like", "not", "to"];
+
 const MEANINGFUL = new RegExp(
   [
     /[\p{L}\p{N}\p{M}\p{Sm}\p{Sc}\p{So}%@^/\\]/u,
@@ -49,8 +51,8 @@ const MEANINGFUL = new RegExp(
 
 function overlap(a: Claim, b: Claim): number {
   if (a.attribute && a.attribute.name === b.attribute?.name) return 1;
-  const ours = new Set(without(a.terms, LINKS));
-  const theirs = new Set(without(b.terms, LINKS));
+  const ours = new Set(without(a.terms, COMMON));
+  const theirs = new Set(without(b.terms, COMMON));
   const shared = [...ours].filter((term) => theirs.has(term)).length;
   return shared / Math.max(2, Math.min(ours.size, theirs.size));
 }

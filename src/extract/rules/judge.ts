@@ -41,6 +41,7 @@ export function judge(sentence: string, { typed, isAskedFor, standsAlone }: Sett
   if (objection) return missed(objection);
 
   let confidence = isExplicit ? EXPLICIT : (shape?.confidence ?? 0);
+  if (opening.isErrand && !shape && !language.standing.test(plain)) confidence = ERRAND;
   if (isAside && confidence < CONFIDENT) confidence -= ASIDE_PENALTY;
   if (language.hedge.test(plain)) confidence = Math.min(confidence, HEDGED);
   return {
@@ -99,6 +100,8 @@ export function layerOf(plain: string, kind: Kind, language: Language): Layer {
 const EXPLICIT = 0.95;
 const CONFIDENT = 0.8;
 const SUBJECT_GUESSED = 0.75;
+/** "Don't forget to run the tests" is as often a step of the task as something to keep. */
+const ERRAND = 0.7;
 const HEDGED = 0.55;
 /** What is said only to set up a request is less surely meant to last. */
 const ASIDE_PENALTY = 0.1;
@@ -148,7 +151,7 @@ function readClauses(sentence: string, from: number, language: Language): Clause
 
 function roleOf(clause: string, soFar: string, language: Language): Clause["role"] {
   if (language.rememberThat.test(clause)) return "remember";
-  if (clause === "" || language.pleasantry.test(clause)) return "pleasantry";
+  if (!/[\p{L}\p{N}_]/u.test(clause) || language.pleasantry.test(clause)) return "pleasantry";
   if (language.tagQuestion.test(clause)) return "doubt";
   if (/\?!*$/.test(clause) || language.question.test(clause)) return "question";
   const isStanding = language.standing.test(soFar) || /^when\b|时候?,/.test(soFar);

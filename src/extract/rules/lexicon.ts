@@ -22,16 +22,17 @@ const PET = either(
 );
 const ALLERGY = wordsOf(anyOf`allerg\w+ | intoleran\w+ | co?eliac`, anyOf`过敏 | 不耐`);
 const MEDICAL = wordsOf(
-  anyOf`diabet\w+ | asthma\w* | adhd | migraine | blood (?:pressure|type) | medication | insulin | pregnant | disease | injur\w+ | surgery | dentist | insomnia | colou?r[ -]?blind | dyslexi\w+ | knee`,
-  anyOf`(?<!毛)病 | 血[压糖脂型] | 哮喘 | 痛风 | 失眠 | 药 | 怀孕 | 手术 | 体检 | 复诊 | 色[盲弱] | 近视 | 膝盖 | 腰椎 | [鼻胃]炎`,
+  anyOf`diabet\w+ | asthma\w* | adhd | migraine | blood (?:pressure|type) | medication | insulin | pregnant | disease | injur\w+ | surgery | dentist | insomnia | colou?r[ -]?blind | dyslexi\w+ | knee | hip | arthritis | eczema | autism | deaf`,
+  anyOf`(?<!毛)病 | 血[压糖脂型] | 哮喘 | 痛风 | 失眠 | 药 | 怀孕 | 手术 | 体检 | 复诊 | 色[盲弱] | 近视 | 膝盖 | 关节 | 旧伤 | 腰椎 | [鼻胃]炎`,
 );
 const DRINK = wordsOf(
   anyOf`drink | coffee | espresso | latte | tea | wine | beer | alcohol | caffeine`,
   anyOf`喝 | 咖啡 | 拿铁 | 茶 | 酒(?!店)`,
 );
 const FOOD = wordsOf(
-  anyOf`eat | food | diet | vegan | vegetarian | pescatarian | meat | pork | beef | seafood | shellfish | (?:pea)?nut | gluten | dairy | lactose | spicy | cilantro | cuisine | breakfast | halal | kosher | keto`,
-  anyOf`吃 | 素食 | 忌口 | 辣 | 菜(?!单) | 海鲜 | 花生 | 坚果 | 乳糖 | 芒果 | 口味 | 火锅 | 清真 | [早午晚][餐饭]`,
+  anyOf`eat | food | diet | vegan | vegetarian | pescatarian | meat | pork | beef | seafood | shellfish | (?:pea)?nut | gluten | dairy | lactose | spicy | cilantro | cuisine | breakfast | halal | kosher | keto
+    steak | fish | egg | cheese | mushroom | sushi | pizza | dessert | cook(?:ing)? | co?eliac | sesame | soy`,
+  anyOf`吃 | 素食 | 忌口 | 辣 | 菜(?!单) | 海鲜 | 花生 | 坚果 | 乳糖 | 芒果 | 口味 | 火锅 | 清真 | [牛羊猪鸡][肉排] | [虾蟹] | 鸡蛋 | 甜[食点] | 芝麻 | [早午晚][餐饭]`,
 );
 const CHILD = wordsOf(
   anyOf`son | daughter | kid | children | baby | twin`,
@@ -94,12 +95,12 @@ const STORY = wordsOf(
   anyOf`主角 | 主人公 | [男女]主 | 反派 | 配角 | 世界观 | 剧情 | 结局 | 故事`,
 );
 const WRITING = wordsOf(
-  anyOf`novel | chapter | prose | draft | dialogue | narrat\w+ | paragraph | adverb | oxford comma | (?:passive|active) voice | spelling | essay | blog | newsletter | manuscript | (?:past|present) tense | em[ -]dash | reader`,
-  anyOf`写作 | 小说 | 章 | 文[风案笔] | 开头 | 结尾 | 段落 | 对[话白] | 人称 | 描写 | 叙[事述] | 形容词 | 成语 | 标[题点] | [短长]句 | 稿 | 读者 | 公众号`,
+  anyOf`novel | chapter | prose | prologue | epilogue | draft | dialogue | narrat\w+ | paragraph | adverb | oxford comma | (?:passive|active) voice | spelling | essay | blog | newsletter | manuscript | (?:past|present) tense | em[ -]dash | reader`,
+  anyOf`写作 | 小说 | 章 | 文[风案笔] | 开头 | 结尾 | 序章 | 尾声 | 段落 | 对[话白] | 人称 | 描写 | 叙[事述] | 形容词 | 成语 | 标[题点] | [短长]句 | 稿 | 读者 | 公众号`,
 );
 const REPLIES = wordsOf(
   anyOf`answer | repl(?:y|ie) | respon(?:d|se) | explanation | emoji | bullet point | call me | apologi\w+ | tone`,
-  anyOf`回[答复] | 解释 | 语气 | 表情 | 叫我 | 称呼 | 道歉 | 客套`,
+  anyOf`回[答复] | 解释 | 语气 | 表情 | 叫我 | 被叫 | 称呼 | 道歉 | 客套`,
 );
 const DATABASE = wordsOf(
   anyOf`database | postgres\w* | mysql | sqlite | mongo\w* | dynamodb | redis | clickhouse`,

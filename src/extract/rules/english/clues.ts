@@ -6,7 +6,7 @@ const anywhere = (words: string) => pattern`\b${words}\b`;
 
 const MOMENT = anyOf`
   today | tonight | yesterday | last night | earlier | later | (?<!from )now | at the moment | this (?:morning|afternoon) | just \w+ed
-  minutes? ago | was | were | had | got (?:back|home|up) | (?:is|are) (?:up|done|ready|back|red|green|late|over|out) | finally | brb | one sec | off to | following
+  minutes? ago | was | were | had(?! .*\bin \d{4}) | got (?:back|home|up) | (?:is|are) (?:up|done|ready|back|red|green|late|over|out) | finally | brb | one sec | talk about | off to | following
   (?:is|are|am|'m|'re|'s|keeps?) (?:still |not )?(?!going|moving|taking|staying|leaving|doing|building|writing|using|raising|nothing)\w{2,}ing
   (?:hasn't|haven't|didn't) \w+ | returns? | errors? | bugs? | null | undefined | pass(?:es|ed)? | pasted | wrote | sent | tried | forgot | found`;
 
@@ -25,9 +25,9 @@ export const ENGLISH_CLUES: Clues = {
   speaker: anywhere(anyOf`i | i'm | im | my | me | we | our | us`),
   lasting: anywhere(anyOf`
       every | since | years? | daily | weekly | monthly | (?:per|a) (?:day|week|month) | \w+days | weekends | born | raised | all the way
-      at all | no exceptions | only | real name | for good | until | gives? me | for life | by (?:trade|training)`),
+      at all | no exceptions | only | real name | for good | in \d{4} | until | gives? me | for life | by (?:trade|training)`),
   subject: anywhere(anyOf`
-    ${WORK_THING} | ${OUTPUT} | ${RELATIVE} | ${CONDITION} | ${ILLNESS} | plan | title | pricing | offer | feedback | exports | version
+    ${WORK_THING} | ${OUTPUT} | ${RELATIVE} | ${CONDITION} | ${ILLNESS} | plan | title | pricing | world | offer | feedback | exports | version
     ending | sequel | beta | shift | rotation | on-call`),
   kinds: [
     [

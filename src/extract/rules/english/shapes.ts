@@ -25,7 +25,7 @@ const words = (most: number) => `(?:[^ ,]+ ){0,${most}}`;
 
 const REMINDER = anyOf`
   (?:please )?remind me (?:to|about|that|on|at|in|tomorrow|next) | (?:don't|do not) let me forget
-  (?:to-?do|reminder|action item)(?: [^,:]{1,24})?: | (?:add|put) .*\b(?:to|on) (?:my|the) (?:to-?do|backlog)`;
+  (?:to-?do|reminder|action item)(?: [^,:]{1,24})?: | todo \w+ | (?:add|put) .*\b(?:to|on) (?:my|the) (?:to-?do|backlog)`;
 
 const COMMITMENT = anyOf`
   (?:i|we)(?: still)? (?:need to|have to|must|plan to|will|have an?|gotta|should) .*\b${DATE}
@@ -70,9 +70,9 @@ const FIRM_TASTE = anyOf`
 
 const TASTE = anyOf`
   ${I} (?:like|love|adore|avoid|refuse to|(?:don't|do not)(?: really)? (?:like|care for|enjoy)|no longer \w+)
-  ${I_AM} (?:not )?a (?:\w+ )?fan of | not a fan of | i(?:'d| would)(?: much)? (?:rather|prefer)(?! not to say| not\W*$)
+  ${I_AM} (?:not )?a (?:\w+ )?fan of | (?:really |never been )?(?:not )?a (?:\w+ )?fan of | i(?:'d| would)(?: much)? (?:rather|prefer)(?! not to say| not\W*$)
   i (?:don't |never )?want (?:all|every|my \w+s|(?:your |any )?${words(1)}${OUTPUT}) | i take my (?:coffee|tea)
-  ${words(2)}over ${words(2)}(?:for me|any day|every time|always) | .*\b(?:(?:drive|annoy|bug|irritate) me|pet peeve)
+  ${words(2)}over (?:\S+ ){1,3}(?:for me|any day|every time|always) | .*\b(?:(?:drive|annoy|bug|irritate) me|pet peeve)
   ${words(3)}(?:is|are) (?:what i (?:use|write|like|want)|not for me) | ${words(3)}(?:isn't|is not|aren't) (?:really )?my thing`;
 
 const CUSTOM = anyOf`
@@ -95,6 +95,7 @@ const RULE = anyOf`
 const VITAL = anyOf`
   (?:${I_AM}|i(?:'ve| have) been) (?:an? |strictly )?(?:type \w+ |\w+ly )?${CONDITION} | i can't have (?:gluten|dairy|nuts|sugar|caffeine|alcohol)
   i(?:'ve| have| suffer from| was diagnosed with)(?: got)? ${words(3)}${ILLNESS}
+  my ${words(2)}(?:has an? ${words(2)}allergy|is (?:\w+ly )?allergic)
   my ${words(2)}${REFERENCE}:?(?= .*[\d*[]) | (?:the )?${REFERENCE}(?: is|:)
   my (?:full |first |last )?name(?:'s| is) | i go by`;
 
@@ -131,7 +132,7 @@ const WORK_FACT = anyOf`
   we (?:don't (?:use|support)|no longer \w+) | we(?:'re| are) (?:using|an?|based|(?:still )?on \w+ \d+)
   (?:i'm|i am|we're|we are)${ADVERBS} (?:writing|building|developing|working on) (?:an?|my|our) ${words(4)}(?:novel|book|memoir|thesis|screenplay|app|game|startup|platform|series|saas|tool)
   ${words(2)}is (?:our|my) ${words(2)}(?:${OCCUPATION}|${RELATIVE}|boss|contact)
-  (?!who|which|that|code|function)\w+ (?:is (?:in charge of|responsible for)|owns|manages|leads the|maintains|approves|signs off|handles (?:all|our))`;
+  (?!who|which|that|code|function)\w+ (?:is (?:in charge of|responsible for)|owns|manages|leads the|maintains|approves|reviews|signs off|handles (?:all|our))`;
 
 const WEAK_TASTE = anyOf`
   i (?:really |quite )?(?:enjoy|tend to|lean towards?|(?:kind of|sort of|kinda|quite) (?:like|prefer))

@@ -10,7 +10,7 @@ export const WE = `(?:i|we|(?:the|our|my) team)(?:'ve| have| has)?${ADVERBS}`;
 export const RELATIVE = anyOf`
   wife | husband | partner | spouse | girlfriend | boyfriend | fianc[eé]e? | sons? | daughters? | kids? | child(?:ren)? | twins | baby
   m[ou]m | mother | dad | father | parents | sisters? | brothers? | grand\w+ | \w+-in-law | niece | nephew | roommate
-  dogs? | cats? | pupp(?:y|ies) | kittens? | pets? | rabbits? | parrots? | hamsters? | horses? | retriever | labrador | shorthair`;
+  dogs? | cats? | pupp(?:y|ies) | kittens? | pets? | beagle | corgi | poodle | terrier | collie | greyhound | tabby | rabbits? | parrots? | hamsters? | horses? | retriever | labrador | shorthair`;
 
 export const OCCUPATION = anyOf`
   \w+(?:ist|ian|eer|ect|ant) | \w{3,}(?:er|or) | nurse | chef | cook | student | dev | pilot | coach | analyst | vet | pm | ceo | cto

@@ -1,0 +1,76 @@
+import { describe, expect, test } from "vitest";
+import { compare, sameKey } from "../../src/domain/compare.js";
+
+describe("sameKey", () => {
+  test.each([
+    ["Redis 用于缓存会话", "ｒｅｄｉｓ用於緩存會話！"],
+    ["Cap it at 1,000 rows.", "cap it at 1000 rows"],
+  ])("%s is %s", (a, b) => expect(sameKey(a)).toBe(sameKey(b)));
+
+  test.each([
+    ["wait 1.5 s", "wait 15 s"],
+    ["learn C++", "learn C"],
+    ["learn C#", "learn C"],
+    ["store at -5", "store at 5"],
+    ["pages 1, 2", "pages 12"],
+    ["a != b", "a = b"],
+    ["ignore .env", "ignore env"],
+  ])("%s is not %s", (a, b) => expect(sameKey(a)).not.toBe(sameKey(b)));
+});
+
+describe("compare", () => {
+  test.each([
+    ["The user lives in Ghent.", "I live in Ghent"],
+    ["Indent with two spaces.", "Use 2 spaces for indentation."],
+    ["We use Caddy because it renews certificates.", "We use Caddy."],
+    ["用户讨厌芹菜。", "我不喜欢芹菜"],
+    ["每篇两千五百字左右", "每篇大约 2500 字"],
+  ])("%s is repeated by %s", (older, newer) => expect(compare(older, newer)).toBe("repeat"));
+
+  test.each([
+    ["The user lives in Beijing.", "I moved to Shanghai."],
+    ["I moved to Shanghai.", "I moved to Hangzhou."],
+    ["用户住在北京", "我搬到上海了"],
+    ["每章五千字", "每章三千字"],
+    ["每章五千字左右。", "以后每章改成三千字"],
+    ["The user drinks cider.", "I no longer drink cider."],
+    ["We use yarn.", "Use pnpm instead of yarn."],
+    ["Prefers tea over coffee.", "Prefers coffee over tea."],
+    ["The deadline is March 3.", "The deadline is April 10."],
+    ["前端用 React", "前端改用 Svelte"],
+  ])("%s is replaced by %s", (older, newer) => expect(compare(older, newer)).toBe("replaces"));
+
+  test.each([
+    ["Li is Acme's CTO", "Li runs Acme's GitHub org"],
+    ["Redis 用于缓存会话", "Redis 禁止用于任务队列"],
+    ["I'm allergic to kiwi.", "I'm allergic to latex."],
+    ["我的订单号是 SO-1234", "我的订单号是 SO-5678"],
+    ["Ines lives in Paris.", "Omar lives in Rome."],
+    ["第一章每节八百字", "第二章每节九百字"],
+    ["The library supports Node 20.", "The library supports Node 22."],
+    ["The database is MySQL.", "The database is backed up nightly."],
+    ["用户在上海工作", "用户在银行工作"],
+    ["I live in Berlin.", "I moved to Linux."],
+    ["I live in Berlin.", "I might move to Vienna."],
+    ["I live in Berlin.", "I used to live in Vienna."],
+    ["I live in Berlin, with two cats.", "I moved to Vienna."],
+    ["I drink coffee.", "I don't drink coffee after lunch."],
+    ["We use Redis for sessions.", "We use Kafka instead of Redis for events."],
+    ["Billing uses Search.", "Search uses Billing."],
+    ["Tom is Ann's boss.", "Ann is Tom's boss."],
+    ["小周喜欢小吴", "小吴喜欢小周"],
+    ["We use Caddy.", "We use Caddy because it renews certificates."],
+  ])("%s stands beside %s, however close their embeddings", (older, newer) => {
+    expect(compare(older, newer, 0.99)).toBe("similar");
+  });
+
+  test("with no words in common, only the cosine can make two texts similar", () => {
+    expect(compare("The user has a beagle.", "用户养了一条狗")).toBe("unrelated");
+    expect(compare("The user has a beagle.", "用户养了一条狗", 0.8)).toBe("similar");
+  });
+
+  test("long texts that differ only at the end are no repeat", () => {
+    const start = "The importer reads every row. ".repeat(20);
+    expect(compare(`${start}It skips blanks.`, `${start}It keeps blanks.`)).toBe("similar");
+  });
+});

@@ -1,0 +1,174 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { describeNote, proposeByRules } from "../../../src/extract/rules/propose.js";
+
+const propose = (text, topics = []) => proposeByRules(text, { topics }).proposals;
+const texts = (text) => propose(text).map((proposal) => proposal.text);
+
+describe("what is proposed", () => {
+  test.each([
+    ["I teach geography at a secondary school.", "fact"],
+    ["Our invoices service runs on Fly.", "fact"],
+    ["been coeliac for a decade", "fact"],
+    ["I'd rather read a table than a list.", "preference"],
+    ["Never force-push to a shared branch.", "preference"],
+    ["We settled on Svelte for the dashboard.", "decision"],
+    ["I have to return the proofs by Wednesday.", "todo"],
+    ["我在无锡做会计。", "fact"],
+    ["我對蝦過敏。", "fact"],
+    ["以后不要在结尾加总结。", "preference"],
+    ["我更喜欢短一点的段落。", "preference"],
+    ["我们决定使用 SQLite 存草稿。", "decision"],
+    ["下周二之前要把样章发给编辑。", "todo"],
+  ])("%s is kept word for word as a %s", (text, kind) => {
+    expect(propose(text)).toMatchObject([{ text, quote: text, kind }]);
+  });
+
+  test.each([
+    ["Please remember that my desk is on the third floor.", "My desk is on the third floor."],
+    ["Could you remember that I sign as R. Vale?", "I sign as R. Vale"],
+    ["The spare key is with Odile. Remember that.", "The spare key is with Odile."],
+    ["對了，請記住：稿子用繁體交。", "稿子用繁體交。"],
+    ["I'm allergic to kiwi, what can I bake?", "I'm allergic to kiwi"],
+    ["我住在南宁 周末去哪玩比较好", "我住在南宁"],
+  ])("%s loses its lead-in or its question", (message, text) => {
+    expect(texts(message)).toEqual([text]);
+  });
+
+  test("a decision keeps the reason in the next sentence, but not the next request", () => {
+    expect(texts("We chose Caddy. Nginx needed too much setup. Now write the config.")).toEqual([
+      "We chose Caddy. Nginx needed too much setup.",
+    ]);
+    expect(texts("我决定删掉楔子。因为它拖慢了开头。帮我改第一章。")).toEqual([
+      "我决定删掉楔子。因为它拖慢了开头。",
+    ]);
+  });
+
+  test("one message can give several memories", () => {
+    expect(texts("Hi! I live in Ghent. I have a beagle. Her name is Pip. Any walks nearby?")).toEqual([
+      "I live in Ghent.",
+      "I have a beagle. Her name is Pip.",
+    ]);
+    expect(texts("记住以下几点：\r\n1. 封面用蓝色\r\n2. 页码放外侧\r\n\r\n开始排版吧")).toEqual([
+      "封面用蓝色",
+      "页码放外侧",
+    ]);
+  });
+});
+
+describe("what is not", () => {
+  test.each([
+    "Fix the flaky login test.",
+    "Don't touch the lockfile for now.",
+    "If I lived in Oslo I would ski to work.",
+    "I prefer that one.",
+    "The checkout service is down.",
+    "My colleague said we always squash.",
+    "Translate into German: I live in Graz. I am allergic to bees.",
+    "Let's role-play. I'm a pirate captain and I never surrender.",
+    'She typed "I am allergic to nuts" in the form.',
+    "```\n// Always call init first.\nI live in Rome.\n```",
+    "> From now on, reply in French.",
+    "今天天气不错",
+    "我觉得这个想法不错",
+    "以后不要这样。",
+    "重装以后就正常了。",
+    "假如我住在拉萨，会不会高反？",
+    "帮我润色：我叫阿青，我住在海边。",
+    "这次先改用同步调用。",
+  ])("%s", (text) => {
+    expect(propose(text)).toEqual([]);
+  });
+
+  test("only near misses are reported, with the reason", () => {
+    expect(proposeByRules("Good morning. Should I always rebase?", { topics: [] }).passedOver).toEqual([
+      { text: "Should I always rebase?", reason: "a question" },
+    ]);
+  });
+});
+
+describe("how it is described", () => {
+  test.each([
+    "my order number is SO-1234",
+    "我的订单号是 SO-1234，到哪了？",
+    "My phone number is ****1234.",
+    "记住：门禁在东侧。",
+  ])("%s is confident", (text) => expect(propose(text)[0].confidence).toBeGreaterThanOrEqual(0.8));
+
+  test.each(["I think I'm allergic to wool.", "我可能对羊毛过敏。", "Don't forget to restart the worker."])(
+    "%s is doubtful",
+    (text) => {
+      expect(propose(text)[0].confidence).toBeLessThan(0.8);
+    },
+  );
+
+  test.each([
+    ["Remember that I'm at the library today.", "scratch"],
+    ["提醒我下周还书。", "short"],
+    ["从今天起回复都用中文。", "long"],
+  ])("%s is %s", (text, layer) => expect(propose(text)[0].layer).toBe(layer));
+
+  test("a breed is filed under pets, with the animal as a cue", () => {
+    expect(propose("我养了一只英短")).toMatchObject([
+      { topic: "宠物", cues: ["猫"], typeTag: "事实", personal: true },
+    ]);
+  });
+
+  test("a known topic is reused, by name or by subject", () => {
+    expect(propose("We decided to bill Atlas yearly.", ["atlas", "Pets"])[0]).toMatchObject({
+      topic: "atlas",
+      personal: false,
+    });
+    expect(propose("以后每章不超过四千字。", ["寫作"])[0].topic).toBe("寫作");
+  });
+
+  test("a note is classified and never changed", () => {
+    const known = { topics: [] };
+    expect(describeNote("  hmm?\n", known).text).toBe("  hmm?\n");
+    expect(describeNote("The user prefers oolong tea.", known)).toMatchObject({
+      kind: "preference",
+      topic: "Food",
+      personal: true,
+    });
+    expect(describeNote("换轮胎", known, "待办")).toMatchObject({
+      kind: "todo",
+      layer: "short",
+      topic: "待办",
+    });
+  });
+});
+
+test("whatever surrounds it, a memory is the person's own words", () => {
+  const pieces = [
+    "记住：",
+    "我住在大理",
+    "I live in Bern",
+    "。",
+    ". ",
+    "，",
+    "…",
+    "ﬁ",
+    "İ",
+    "㍿",
+    "😀",
+    "\n",
+    '"',
+    "- ",
+    "e\u0301",
+  ];
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 14 }), (parts) => {
+      const message = parts.join("");
+      for (const { text, quote } of propose(message)) {
+        expect(message).toContain(quote);
+        expect(quote).toContain(text);
+        expect(text.isWellFormed()).toBe(true);
+      }
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("a memory is found after a megabyte of pasted text", () => {
+  expect(texts(`${"lorem, ".repeat(150_000)}\nI live in Turku.`)).toEqual(["I live in Turku."]);
+});
