@@ -50,7 +50,7 @@ export interface RecallResult {
   weaker: number;
 }
 
-const DEPTH = 40;
+const DEPTH = 30;
 /** Beside a memory that plainly answers, one that is less than half as relevant is noise. */
 const SHARE_OF_BEST = 0.5;
 

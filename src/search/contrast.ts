@@ -1,4 +1,4 @@
-import { dot } from "./packed-index.js";
+import { dot } from "./vector-math.js";
 
 /** A direction that this share of the neighbours have in common counts half. */
 const HALVING_SHARE = 0.25;

@@ -1,5 +1,5 @@
 import { queryTerms } from "./query-terms.js";
-import type { Member } from "./scope.js";
+import type { Scope } from "./scope.js";
 import { hashTerm } from "./terms.js";
 
 const K1 = 1.2;
@@ -7,86 +7,84 @@ const B = 0.5;
 /** Among three memories no term looks rare, so rarity is judged as if there were at least this many. */
 const FEWEST = 20;
 
-/** By place among the members. */
 export interface KeywordScores {
+  /** By place in the scope. */
   bm25: Float32Array;
-  /** The share of the query that the memory holds, rare terms counting for more. */
-  coverage: Float32Array;
-  /** The members that hold one of the query's identifiers. */
-  identified: Set<number>;
+  /** The share of the query that a memory with these terms holds, rare terms counting for more. */
+  coverageOf(terms: Int32Array): number;
+  holdsIdentifier(terms: Int32Array): boolean;
 }
 
-/** BM25 by one pass over the members' terms, so that a term's rarity is judged within the scope searched. */
-export function scoreKeywords(members: Member[], query: string): KeywordScores {
-  const terms = queryTerms(query);
-  const { hits, holders, meanLength } = findTerms(
-    members,
-    new Map(terms.map(({ text }, at) => [hashTerm(text), at])),
-  );
-  const size = Math.max(members.length, FEWEST);
-  const weights = terms.map(({ weight, optional }, at) => {
-    const held = holders[at] ?? 0;
-    return optional && held === 0 ? 0 : weight * Math.log(1 + (size - held + 0.5) / (held + 0.5));
+/** BM25 by one pass over the scope's terms, so that a term's rarity is judged among the memories searched. */
+export function scoreKeywords(scope: Scope, query: string): KeywordScores {
+  const terms = queryTerms(query).map((term) => ({
+    ...term,
+    hash: hashTerm(term.text),
+    places: [] as number[],
+  }));
+  const lengths = findTerms(scope, terms);
+  const meanLength = lengths.total / scope.size;
+  const size = Math.max(scope.size, FEWEST);
+  const bm25 = new Float32Array(scope.size);
+  const weighed = terms.map(({ hash, weight, optional, places }) => {
+    const held = countDistinct(places);
+    const rarity = optional && held === 0 ? 0 : weight * Math.log(1 + (size - held + 0.5) / (held + 0.5));
+    addScores(bm25, places, rarity, lengths.each, meanLength);
+    return { hash, rarity };
   });
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-
-  const scores = {
-    bm25: new Float32Array(members.length),
-    coverage: new Float32Array(members.length),
-    identified: new Set<number>(),
+  const sumOf = (some: typeof weighed) => some.reduce((sum, { rarity }) => sum + rarity, 0);
+  const total = sumOf(weighed) || 1;
+  return {
+    bm25,
+    coverageOf: (held) => sumOf(weighed.filter(({ hash }) => held.includes(hash))) / total,
+    holdsIdentifier: (held) => terms.some(({ hash, identifier }) => identifier && held.includes(hash)),
   };
-  for (const { member, term, count, length } of hits) {
-    const weight = weights[term] as number;
-    const saturation = (count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
-    scores.bm25[member] = (scores.bm25[member] as number) + weight * saturation;
-    scores.coverage[member] = (scores.coverage[member] as number) + weight / total;
-    if (terms[term]?.identifier) scores.identified.add(member);
-  }
-  return scores;
 }
 
-interface Hit {
-  member: number;
-  term: number;
-  count: number;
-  length: number;
-}
-
-function findTerms(members: Member[], wanted: Map<number, number>) {
+/** Adds a place to a term's `places` each time that it occurs there, and measures the memories. */
+function findTerms({ parts, size }: Scope, wanted: { hash: number; places: number[] }[]) {
+  const placesOf = new Map(wanted.map(({ hash, places }) => [hash, places]));
   // Most terms are ruled out by their low bits, which is far quicker than asking the map.
   const possible = new Uint8Array(0x10000);
-  for (const hash of wanted.keys()) possible[hash & 0xffff] = 1;
-  const hits: Hit[] = [];
-  const latest: Hit[] = [];
-  const holders: number[] = [];
-  let allTerms = 0;
-  for (let member = 0; member < members.length; member++) {
-    const { segment, row } = members[member] as Member;
-    const { terms, termStarts } = segment;
-    const start = termStarts[row] as number;
-    const end = termStarts[row + 1] as number;
-    allTerms += end - start;
+  for (const { hash } of wanted) possible[hash & 0xffff] = 1;
+  const lengths = { each: new Int32Array(size), total: 0 };
+
+  // A small function of its own is compiled to machine code early in the first search.
+  function scan(terms: Int32Array, start: number, end: number, place: number): void {
     for (let at = start; at < end; at++) {
       const hash = terms[at] as number;
-      const term = possible[hash & 0xffff] ? wanted.get(hash) : undefined;
-      if (term === undefined) continue;
-      const hit = latest[term];
-      if (hit?.member === member) hit.count++;
-      else {
-        latest[term] = { member, term, count: 1, length: end - start };
-        hits.push(latest[term]);
-        holders[term] = (holders[term] ?? 0) + 1;
-      }
+      if (possible[hash & 0xffff] === 1) placesOf.get(hash)?.push(place);
     }
+    lengths.each[place] = end - start;
+    lengths.total += end - start;
   }
-  return { hits, holders, meanLength: allTerms / members.length };
+  for (const { segment, rows, first } of parts) {
+    const { terms, termStarts } = segment;
+    rows.forEach((row, at) => {
+      scan(terms, termStarts[row] as number, termStarts[row + 1] as number, first + at);
+    });
+  }
+  return lengths;
 }
 
-/** The places of the highest positive scores, best first. */
-export function bestOf(scores: Float32Array, limit: number): number[] {
-  const floor = scores.length > limit ? (scores.toSorted()[scores.length - limit] as number) : 0;
-  const places: number[] = [];
-  for (let at = 0; at < scores.length; at++)
-    if ((scores[at] as number) >= floor && scores[at]) places.push(at);
-  return places.sort((a, b) => (scores[b] as number) - (scores[a] as number) || b - a).slice(0, limit);
+function countDistinct(places: number[]): number {
+  let count = 0;
+  for (let at = 0; at < places.length; at++) if (at === 0 || places[at] !== places[at - 1]) count++;
+  return count;
+}
+
+function addScores(
+  bm25: Float32Array,
+  places: number[],
+  rarity: number,
+  lengths: Int32Array,
+  meanLength: number,
+): void {
+  for (let at = 0, count = 1; at < places.length; at++, count++) {
+    const place = places[at] as number;
+    if (at + 1 < places.length && places[at + 1] === place) continue;
+    const damping = K1 * (1 - B + (B * (lengths[place] as number)) / meanLength);
+    bm25[place] = (bm25[place] as number) + (rarity * count * (K1 + 1)) / (count + damping);
+    count = 0;
+  }
 }

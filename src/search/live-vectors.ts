@@ -10,9 +10,9 @@ import type { Catalog } from "./catalog.js";
 import { embedTexts } from "./embed-texts.js";
 import type { IndexOptions, LiveCatalog } from "./live-catalog.js";
 import { PackedIndex, type VectorHeader } from "./packed-index.js";
-import { labelKeyOf, type Member, memoryOf, passageKeyOf } from "./scope.js";
-import { BLANK, labelOf, passageOf } from "./searched-text.js";
-import { STANDING } from "./segment.js";
+import { isComplete, missingTexts, type Placement, placementOf, placesOf } from "./placement.js";
+import { keysIn, type Scope, scopeOf } from "./scope.js";
+import { BLANK } from "./searched-text.js";
 import { takingTurns } from "./turns.js";
 
 export interface CoverOptions {
@@ -34,25 +34,29 @@ export class LiveVectors {
   readonly #inTurn = takingTurns();
   #index: PackedIndex | undefined;
   #stamp = "";
-  #covered = new WeakMap<Member[], PackedIndex>();
+  #placements = new WeakMap<Scope, Placement>();
 
   constructor(options: IndexOptions, catalog: LiveCatalog) {
     this.#options = options;
     this.#catalog = catalog;
   }
 
-  /** Embeds whichever of the members have no vector yet. Saves as it goes, so an interrupted run resumes. */
-  async cover(members: Member[], embedder: Embedder, options: CoverOptions) {
-    const usable = () => (!options.rebuild && this.#load()?.model === embedder.id ? this.#index : undefined);
-    const ready = usable();
-    if (ready && (this.#covered.get(members) === ready || missingTexts(members, ready).size === 0)) {
-      this.#covered.set(members, ready);
-      return { index: ready, embedded: 0 };
-    }
+  /** Embeds whatever in the scope has no vector yet. Saves as it goes, so an interrupted run resumes. */
+  async cover(
+    scope: Scope,
+    embedder: Embedder,
+    options: CoverOptions,
+  ): Promise<{ placement: Placement; embedded: number }> {
+    const placed = () => {
+      const saved = options.rebuild ? undefined : this.#load();
+      return this.#place(scope, saved?.model === embedder.id ? saved : PackedIndex.blank(embedder.id));
+    };
+    const placement = placed();
+    if (isComplete(placement)) return { placement, embedded: 0 };
     return this.#inTurn(async () => {
-      const start = usable() ?? PackedIndex.blank(embedder.id);
-      const embedded = members.filter((member) => !start.has(passageKeyOf(member))).length;
-      return { index: await this.#embed(missingTexts(members, start), start, embedder, options), embedded };
+      const start = placed();
+      const index = await this.#embed(missingTexts(scope, start), start.index, embedder, options);
+      return { placement: this.#place(scope, index), embedded: placesOf(start.passages, -1).length };
     });
   }
 
@@ -72,8 +76,15 @@ export class LiveVectors {
   /** Waits for the last save. */
   release(): Promise<void> {
     return this.#inTurn(async () => {
-      [this.#index, this.#stamp, this.#covered] = [undefined, "", new WeakMap()];
+      [this.#index, this.#stamp, this.#placements] = [undefined, "", new WeakMap()];
     });
+  }
+
+  #place(scope: Scope, index: PackedIndex): Placement {
+    const known = this.#placements.get(scope);
+    const placement = known?.index === index ? known : placementOf(scope, index);
+    this.#placements.set(scope, placement);
+    return placement;
   }
 
   #load(): PackedIndex | undefined {
@@ -136,24 +147,10 @@ export class LiveVectors {
   }
 }
 
-function missingTexts(members: Member[], index: PackedIndex): Map<number, string> {
-  const texts = new Map<number, string>(index.has(BLANK.key) ? [] : [[BLANK.key, BLANK.text]]);
-  for (const member of members) {
-    const passage = passageKeyOf(member);
-    const label = labelKeyOf(member);
-    if (!index.has(passage)) texts.set(passage, passageOf(memoryOf(member)));
-    if (!index.has(label) && !texts.has(label)) texts.set(label, labelOf(memoryOf(member)));
-  }
-  return texts;
-}
-
-function liveKeys({ segments }: Catalog): Set<number> {
-  const keys = new Set<number>();
-  for (const { standings, passageKeys, labelKeys } of segments) {
-    for (let row = 0; row < standings.length; row++) {
-      if (standings[row] !== STANDING.other)
-        keys.add(passageKeys[row] as number).add(labelKeys[row] as number);
-    }
-  }
-  return keys.size > 0 ? keys.add(BLANK.key) : keys;
+function liveKeys(catalog: Catalog): Float64Array {
+  const scope = scopeOf(catalog, "standing");
+  const keys = new Float64Array(scope.size && 2 * scope.size + 1).fill(BLANK.key);
+  keys.set(keysIn(scope, "passageKeys"));
+  keys.set(keysIn(scope, "labelKeys"), scope.size);
+  return keys;
 }

@@ -1,8 +1,9 @@
 import type { Memory } from "../domain/memory.js";
-import { bestOf, scoreKeywords } from "./keywords.js";
-import type { Meaning, Nearness } from "./meaning.js";
-import { type Member, memoryOf } from "./scope.js";
-import { termsAt } from "./segment.js";
+import { bestOf } from "./best-of.js";
+import { scoreKeywords } from "./keywords.js";
+import { measureMeaning, type Nearness, type Semantic } from "./meaning.js";
+import { locate, type Scope } from "./scope.js";
+import { memoryAt, termsAt } from "./segment.js";
 
 /** What each kind of search found for one memory. */
 export interface Match {
@@ -16,24 +17,25 @@ export interface Match {
   nearness?: Nearness;
 }
 
-/** The best `depth` members by keywords and as many by meaning, each measured both ways, in no order. */
+/** The best `depth` memories by keywords and as many by meaning, each measured both ways, in no order. */
 export async function findMatches(
-  members: Member[],
+  scope: Scope,
   query: string,
   depth: number,
-  semantic?: { meaning: Meaning; vector: Float32Array },
+  semantic?: Semantic,
 ): Promise<Match[]> {
-  const { bm25, coverage, identified } = scoreKeywords(members, query);
-  const byKeywords = bestOf(bm25, depth);
-  const measured = await semantic?.meaning.measure(semantic.vector, depth, byKeywords);
+  const keywords = scoreKeywords(scope, query);
+  const byKeywords = bestOf(keywords.bm25, depth, 0);
+  const measured = semantic && (await measureMeaning(semantic, depth, byKeywords));
   return Array.from(measured?.keys() ?? byKeywords, (place) => {
-    const member = members[place] as Member;
+    const [segment, row] = locate(scope, place);
+    const terms = termsAt(segment, row);
     return {
-      memory: memoryOf(member),
-      terms: termsAt(member.segment, member.row),
-      bm25: bm25[place] as number,
-      coverage: coverage[place] as number,
-      identifier: identified.has(place),
+      memory: memoryAt(segment, row),
+      terms,
+      bm25: keywords.bm25[place] as number,
+      coverage: keywords.coverageOf(terms),
+      identifier: keywords.holdsIdentifier(terms),
       nearness: measured?.get(place),
     };
   });

@@ -6,12 +6,11 @@ import { eraseIndexFiles, indexFileStamp, sweepIndexFolder } from "../store/inde
 import { projectOf } from "../store/topics.js";
 import type { Catalog } from "./catalog.js";
 import { type IndexOptions, LiveCatalog } from "./live-catalog.js";
-import { type CoverOptions, LiveVectors } from "./live-vectors.js";
+import { LiveVectors } from "./live-vectors.js";
 import { findMatches, type Match, mostAlike, type Near } from "./match.js";
-import { Meaning } from "./meaning.js";
 import { ModelAccess } from "./model-access.js";
 import type { NearPair } from "./near-pairs.js";
-import { type Member, memoryOf, passageKeyOf, type Reach, scopeOf } from "./scope.js";
+import { keysIn, memoriesIn, type Reach, type Scope, scopeOf } from "./scope.js";
 import { forModel } from "./searched-text.js";
 import { untilAborted } from "./turns.js";
 
@@ -24,20 +23,13 @@ export interface SearchOptions {
   deadlineMs?: number;
 }
 
-interface Scope {
-  catalog: Catalog;
-  name: string;
-  members: Member[];
-  meaning?: Meaning;
-}
-
 /** The keyword and vector indexes of one person's memories. Every read first catches up with the files. */
 export class MemoryIndex {
   readonly #options: IndexOptions;
   readonly #catalog: LiveCatalog;
   readonly #vectors: LiveVectors;
   readonly #model: ModelAccess;
-  #lastScope: Scope | undefined;
+  #last: { catalog: Catalog; name: string; scope: Scope } | undefined;
 
   constructor(options: IndexOptions) {
     this.#options = options;
@@ -48,7 +40,7 @@ export class MemoryIndex {
 
   /** Every memory of every status, one for each id, in the order of the files. */
   async memories(): Promise<Memory[]> {
-    return scopeOf(await this.#catalog.current(), "all").map(memoryOf);
+    return memoriesIn(scopeOf(await this.#catalog.current(), "all"));
   }
 
   async projects(): Promise<string[]> {
@@ -69,13 +61,13 @@ export class MemoryIndex {
     const catalog = await this.#catalog.current({ strict: true, rebuild });
     await sweepIndexFolder(this.#options.layout);
     await this.#vectors.prune(catalog);
-    const members = embed ? scopeOf(catalog, "standing", {}, this.#today) : [];
-    const covered = await (members.length === 0
+    const scope = scopeOf(catalog, "standing", {}, this.#today);
+    const covered = await (!embed || scope.size === 0
       ? undefined
       : this.#model.use({ download: true, signal }, (model) =>
-          this.#vectors.cover(members, model, { rebuild, signal }),
+          this.#vectors.cover(scope, model, { rebuild, signal }),
         ));
-    const memories = scopeOf(catalog, "all").length;
+    const memories = scopeOf(catalog, "all").size;
     return { memories, embedded: covered?.embedded ?? 0, semantic: covered !== undefined };
   }
 
@@ -89,19 +81,19 @@ export class MemoryIndex {
     const deadline =
       deadlineMs === undefined ? undefined : AbortSignal.timeout(Math.max(0, Math.ceil(deadlineMs)));
     const stop = signal && deadline ? AbortSignal.any([signal, deadline]) : (signal ?? deadline);
-    const scope = await this.#scope("recalled", filter);
+    const { catalog, scope } = await this.#scope("recalled", filter);
     signal?.throwIfAborted();
 
     const byMeaning = async (model: Embedder) => {
       const vector = await model.embedQuery(forModel(query));
-      const meaning = await this.#meaning(scope, model, {
+      const { placement } = await this.#vectors.cover(scope, model, {
         signal: stop,
         hurried: !!deadline,
       });
-      return { meaning, vector };
+      return { vector, placement, scale: model.scale };
     };
     const semantic =
-      keywordOnly || scope.catalog.segments.length === 0
+      keywordOnly || catalog.segments.length === 0
         ? undefined
         : await untilAborted(this.#model.use({ download: !deadline, signal: stop }, byMeaning), stop).catch(
             (error) => {
@@ -109,37 +101,37 @@ export class MemoryIndex {
               return undefined;
             },
           );
-    return { matches: await findMatches(scope.members, query, depth, semantic), semantic: !!semantic };
+    return { matches: await findMatches(scope, query, depth, semantic), semantic: !!semantic };
   }
 
   /** For each text, the active and tentative memories most like it. Never downloads the model. */
   async nearest(texts: string[], { project, limit }: { project: string | null; limit: number }) {
-    const scope = await this.#scope("standing", { project });
-    if (texts.length === 0 || scope.members.length === 0) return texts.map((): Near[] => []);
+    const { scope } = await this.#scope("standing", { project });
+    if (texts.length === 0 || scope.size === 0) return texts.map((): Near[] => []);
     const semantics = await this.#model.use({ download: false }, async (model) => {
       const vectors = (await model.embedPassages(texts.map(forModel))).map(
         ([first]) => first as Float32Array,
       );
-      const meaning = await this.#meaning(scope, model, {});
-      return vectors.map((vector) => ({ meaning, vector }));
+      const { placement } = await this.#vectors.cover(scope, model, {});
+      return vectors.map((vector) => ({ vector, placement, scale: model.scale }));
     });
     const lists: Near[][] = [];
     for (const [at, text] of texts.entries()) {
-      lists.push(mostAlike(await findMatches(scope.members, text, limit * 4, semantics?.[at]), limit));
+      lists.push(mostAlike(await findMatches(scope, text, limit * 4, semantics?.[at]), limit));
     }
     return lists;
   }
 
   /** Likely repeats and contradictions among the active memories that can be recalled together. */
   async nearPairs(): Promise<NearPair[]> {
-    const { members } = await this.#scope("recalled", {});
-    if (members.length < 2) return [];
+    const { scope } = await this.#scope("recalled", {});
+    if (scope.size < 2) return [];
     const { findNearPairs } = await import("./near-pairs.js");
     const vectors = await this.#model.use({ download: false }, async (model) => ({
-      ...(await this.#vectors.cover(members, model, {})),
+      ...(await this.#vectors.cover(scope, model, {})),
       scale: model.scale,
     }));
-    return findNearPairs(members, vectors);
+    return findNearPairs(memoriesIn(scope), vectors);
   }
 
   /** Changes nothing. `vectors` counts the memories that have one. */
@@ -148,12 +140,8 @@ export class MemoryIndex {
     const saved = this.#vectors.saved();
     if (!saved)
       return { state: indexFileStamp(this.#options.layout, "vectors.idx") ? "damaged" : state, vectors: 0 };
-    const members = catalog ? scopeOf(catalog, "all") : [];
-    return {
-      state,
-      vectors: members.filter((member) => saved.has(passageKeyOf(member))).length,
-      model: saved.model,
-    };
+    const rows = catalog ? saved.rowsOf(keysIn(scopeOf(catalog, "all"), "passageKeys")) : [];
+    return { state, vectors: rows.filter((row) => row !== -1).length, model: saved.model };
   }
 
   async erase(): Promise<void> {
@@ -169,28 +157,22 @@ export class MemoryIndex {
   async #release(): Promise<void> {
     await this.#vectors.release();
     await this.#catalog.release();
-    this.#lastScope = undefined;
+    this.#last = undefined;
   }
 
   get #today(): string {
     return dayOf(this.#options.now());
   }
 
-  async #scope(reach: Reach, { project, tags, topic, layer, kind }: Filter): Promise<Scope> {
+  async #scope(reach: Reach, { project, tags, topic, layer, kind }: Filter) {
     const catalog = await this.#catalog.current();
     const name = JSON.stringify([reach, this.#today, { project, tags, topic, layer, kind }]);
-    if (this.#lastScope?.catalog !== catalog || this.#lastScope.name !== name) {
+    if (this.#last?.catalog !== catalog || this.#last.name !== name) {
       const projects = project || tags?.length ? projectsOf(catalog) : [];
       const filter = resolveFilter({ project, tags, topic, layer, kind }, projects);
-      this.#lastScope = { catalog, name, members: scopeOf(catalog, reach, filter, this.#today) };
+      this.#last = { catalog, name, scope: scopeOf(catalog, reach, filter, this.#today) };
     }
-    return this.#lastScope;
-  }
-
-  async #meaning(scope: Scope, model: Embedder, options: CoverOptions): Promise<Meaning> {
-    const { index } = await this.#vectors.cover(scope.members, model, options);
-    if (scope.meaning?.index !== index) scope.meaning = new Meaning(index, scope.members, model.scale);
-    return scope.meaning;
+    return this.#last;
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Memory } from "../domain/memory.js";
 import type { Scale } from "../models/embedding/embedder.js";
-import { dot, type PackedIndex } from "./packed-index.js";
+import type { Placement } from "./placement.js";
 import { queryTerms } from "./query-terms.js";
-import { type Member, memoryOf, passageKeyOf } from "./scope.js";
+import { dot } from "./vector-math.js";
 
 export interface NearPair {
   a: Memory;
@@ -30,11 +30,14 @@ const MIN_NEARNESS = 0.65;
  * Likely repeats and contradictions, most alike first. Memories are put in lists where alike ones fall
  * close together, and each is compared with its few neighbours, so the work grows with their number.
  */
-export function findNearPairs(members: Member[], model?: { index: PackedIndex; scale: Scale }): NearPair[] {
-  const items = members.map((member, place): Item => {
-    const memory = memoryOf(member);
+export function findNearPairs(
+  memories: Memory[],
+  model?: { placement: Placement; scale: Scale },
+): NearPair[] {
+  const items = memories.map((memory, place): Item => {
     const terms = new Set(queryTerms(memory.text).map(({ text }) => text));
-    return { place, memory, terms, vector: model?.index.vectorsOf(passageKeyOf(member))[0] };
+    const vector = model?.placement.index.vectorsAt(model.placement.passages[place] as number)[0];
+    return { place, memory, terms, vector };
   });
   const unrelated = model?.scale.unrelated ?? 0;
   const minCosine = unrelated + MIN_NEARNESS * (1 - unrelated);

@@ -6,21 +6,37 @@ import { hashTerm, termsOf } from "./terms.js";
 /** Lays out the columns in the order in which `viewSegment` reads them. */
 export function packSegment(file: Omit<FileRecord, "count">, rows: Row[]): Segment {
   const terms = rows.map((row) => Int32Array.from(termsOf(keywordTextOf(row)).map(hashTerm)));
-  const json = rows.map((row) => Buffer.from(JSON.stringify(row)));
+  const [shared, ...json] = jsonOf(rows).map((text) => Buffer.from(text)) as [Buffer, ...Buffer[]];
   const columns = [
     Float64Array.from(rows, (row) => keyOf(row.id)),
     Float64Array.from(rows, (row) => keyOf(passageOf(row))),
     Float64Array.from(rows, (row) => keyOf(labelOf(row))),
     Int32Array.from(rows, standingOf),
-    startsOf(terms),
-    startsOf(json),
+    startsOf(terms, 0),
+    startsOf(json, shared.length),
     ...terms,
+    shared,
     ...json,
   ];
   const bytes = Buffer.concat(
     columns.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength)),
   );
   return viewSegment({ ...file, count: rows.length }, new Uint8Array(bytes));
+}
+
+/** The start of an object with the fields that all rows share, then the rest of it for each row. */
+function jsonOf(rows: Row[]): string[] {
+  const fields = rows.map((row) =>
+    Object.entries(row).flatMap(([name, value]) =>
+      value === undefined ? [] : `"${name}":${JSON.stringify(value)}`,
+    ),
+  );
+  const shared = (fields[0] ?? []).filter((field) => fields.every((own) => own.includes(field)));
+  const rests = fields.map((own) =>
+    own.flatMap((field) => (shared.includes(field) ? [] : `,${field}`)).join(""),
+  );
+  // The later of two equal names wins, so these two only fix the order.
+  return [['{"id":"","text":""', ...shared].join(","), ...rests.map((rest) => `${rest}}`)];
 }
 
 /** 53 bits of a hash, which is all that a number holds. */
@@ -33,8 +49,8 @@ function standingOf({ status, layer }: Row): number {
   return status === "tentative" ? STANDING.tentative : STANDING.other;
 }
 
-function startsOf(parts: { length: number }[]): Int32Array {
-  const starts = new Int32Array(parts.length + 1);
+function startsOf(parts: { length: number }[], first: number): Int32Array {
+  const starts = new Int32Array(parts.length + 1).fill(first);
   for (const [at, part] of parts.entries()) starts[at + 1] = (starts[at] ?? 0) + part.length;
   return starts;
 }

@@ -18,7 +18,8 @@ export interface FileRecord {
 /** A memory, with the day on which the index last saw its text change. */
 export type Row = Memory & { edited?: string };
 
-export const STANDING = { other: 0, lasting: 1, scratch: 2, tentative: 3 } as const;
+/** One bit each. `lasting` is active and not scratch; `other` is retired. */
+export const STANDING = { lasting: 1, scratch: 2, tentative: 4, other: 8 } as const;
 
 /**
  * One topic file as the index holds it: columns with an entry for each memory, viewed in place.
@@ -33,7 +34,8 @@ export interface Segment {
   /** Names the vector of the topic and heading that it is filed under. */
   labelKeys: Float64Array;
   standings: Int32Array;
-  /** Row `n` has the terms from `termStarts[n]` up to `termStarts[n + 1]`; likewise its JSON. */
+  /** Row `n` has the terms from `termStarts[n]` up to `termStarts[n + 1]`; likewise its JSON. The JSON
+   * before the first row opens every row's object, with the fields that they all share. */
   termStarts: Int32Array;
   rowStarts: Int32Array;
   terms: Int32Array;
@@ -57,7 +59,9 @@ export function viewSegment(file: FileRecord, bytes: Uint8Array): Segment {
 }
 
 export function rowAt({ json, rowStarts }: Segment, row: number): Row {
-  return JSON.parse(json.toString("utf8", rowStarts[row], rowStarts[row + 1]));
+  return JSON.parse(
+    json.toString("utf8", 0, rowStarts[0]) + json.toString("utf8", rowStarts[row], rowStarts[row + 1]),
+  );
 }
 
 export function rowsOf(segment: Segment): Row[] {
@@ -65,7 +69,8 @@ export function rowsOf(segment: Segment): Row[] {
 }
 
 export function memoryAt(segment: Segment, row: number): Memory {
-  const { edited: _, ...memory } = rowAt(segment, row);
+  const memory = rowAt(segment, row);
+  delete memory.edited;
   return memory;
 }
 

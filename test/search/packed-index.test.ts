@@ -2,14 +2,15 @@ import fc from "fast-check";
 import { LocalIndex } from "vectra/lib/LocalIndex.js";
 import { expect, test } from "vitest";
 import { contrastWith } from "../../src/search/contrast.js";
-import { dot, PackedIndex } from "../../src/search/packed-index.js";
+import { PackedIndex } from "../../src/search/packed-index.js";
+import { dot } from "../../src/search/vector-math.js";
 import { folder } from "../support/folders.js";
 
 const unit = (values) => Float32Array.from(values, (value) => value / Math.hypot(...values));
 const vectors = fc
   .sample(fc.noBias(fc.array(fc.integer({ min: -999, max: 999 }), { minLength: 48, maxLength: 48 })), {
     seed: 7,
-    numRuns: 61,
+    numRuns: 301,
   })
   .map(unit);
 const [query, ...stored] = vectors;
@@ -20,6 +21,8 @@ test("ranks as the stock vectra index does, also after packing", async () => {
   await stock.createIndex();
   await stock.batchInsertItems(stored.map((vector, key) => ({ id: String(key), vector: [...vector] })));
   const expected = await stock.queryItems([...query], "", 5);
+  const all = Int32Array.from(stored.keys());
+  expect(await packed.nearest(query, all, 5)).toEqual(expected.map(({ item }) => Number(item.id)));
   const found = await PackedIndex.unpack(packed.pack()).queryItems(query, "", 5);
   expect(found.map(({ item, score }) => [item.id, score])).toEqual(
     expected.map(({ item, score }) => [item.id, expect.closeTo(score, 2)]),
@@ -27,11 +30,13 @@ test("ranks as the stock vectra index does, also after packing", async () => {
 });
 
 test("keeps each key's vectors through pruning, and ranks a subset alone", async () => {
-  const pruned = packed.with(new Map([[99, [stored[0], query]]])).only(new Set([3, 4, 20, 99]));
-  expect(pruned.size).toBe(5);
-  for (const key of [3, 4, 20]) expect(dot(pruned.vectorsOf(key)[0], stored[key])).toBeCloseTo(1, 3);
-  expect((await pruned.nearest(query, 5))[0]).toBe(99);
-  expect((await pruned.subset([4, 20, 7]).nearest(query, 5)).sort()).toEqual([20, 4]);
+  const pruned = packed.with(new Map([[999, [stored[0], query]]])).only(Float64Array.of(3, 4, 20, 999));
+  const rows = pruned.rowsOf(Float64Array.of(3, 4, 20, 999, 7));
+  expect([...rows]).toEqual([0, 1, 2, 3, -1]);
+  for (const [row, key] of [3, 4, 20].entries())
+    expect(dot(pruned.vectorsAt(row)[0], stored[key])).toBeCloseTo(1, 3);
+  expect(await pruned.nearest(query, rows.subarray(0, 4), 1)).toEqual([3]);
+  expect((await pruned.nearest(query, Int32Array.of(2, 1, 2), 5)).sort()).toEqual([1, 2]);
 });
 
 test("what all neighbours share counts for less than what sets one apart", () => {
