@@ -1,3 +1,8 @@
+import { join } from "node:path";
+import type { Settings } from "../config/settings.js";
+import { MemError } from "../domain/errors.js";
+import { userFolder } from "./names.js";
+
 /** Where one person's files are: the vault's owner, or one user of an app. All paths are absolute. */
 export interface Layout {
   /** The vault as a whole. */
@@ -12,4 +17,16 @@ export interface Layout {
   state: string;
   /** What belongs to this machine: recall counts, folder links, the lock. Ignored by git. */
   local: string;
+}
+
+export function layoutOf(storage: Settings["storage"], user: string | undefined): Layout {
+  if (user !== undefined && (typeof user !== "string" || user.trim() === "")) {
+    throw new MemError("usage", "The user's id is empty.", "Give an id as a string, or leave it out for the vault's owner.");
+  }
+  const vault = storage.base_dir;
+  const below = user === undefined ? "" : join("users", userFolder(user));
+  const root = join(vault, below);
+  const place = (name: string, chosen: string | null) => (chosen && chosen !== join(vault, name) ? join(chosen, below) : join(root, name));
+  const state = join(root, "state");
+  return { vault, root, raw: place("raw", storage.raw_logs_dir), index: place("index", storage.indexed_dir), state, local: join(state, "local") };
 }

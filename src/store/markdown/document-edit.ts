@@ -1,6 +1,7 @@
 import { MemError } from "../../domain/errors.js";
 import { type Document, parseDocument } from "./document.js";
 import { type Entry, entryFrom } from "./entry.js";
+import { type Properties, withProperties } from "./frontmatter.js";
 
 export interface DocumentEdit {
   /** New sources for entries; `null` removes one. */
@@ -8,8 +9,8 @@ export interface DocumentEdit {
   append: string[];
   /** The line before which to put new entries; by default, the end. */
   appendAt?: number;
-  /** New values for frontmatter keys, as YAML. Ignored when there is no frontmatter. */
-  properties?: Record<string, string>;
+  /** New values for frontmatter keys. Ignored when there is no frontmatter. */
+  properties?: Properties;
 }
 
 /** The document's new text, checked by reading it back: a write never changes what another entry says. */
@@ -54,7 +55,7 @@ function splice(document: Document, edit: DocumentEdit, gap: string[]): string {
   const { frontmatter } = document;
   if (frontmatter && edit.properties) {
     put(frontmatter.open + 1, frontmatter.close + 1, [
-      ...withProperties(document, edit.properties),
+      ...withProperties(frontmatter, document.lines, edit.properties),
       document.lines[frontmatter.close] ?? "",
     ]);
   }
@@ -69,19 +70,4 @@ function splice(document: Document, edit: DocumentEdit, gap: string[]): string {
   const spaced = continuesList || !before.trim() || /\n\r?\n$/.test(before) ? "" : newLine;
   const added = edit.append.join("\n").replaceAll("\n", newLine) + newLine;
   return bom + before + ended + spaced + added + (/^\S/.test(after) ? newLine : "") + after;
-}
-
-function withProperties({ frontmatter, lines }: Document, values: Record<string, string>): string[] {
-  if (!frontmatter) return [];
-  let yaml = lines.slice(frontmatter.open + 1, frontmatter.close).join("\n");
-  for (const { key, range } of frontmatter.properties.toReversed()) {
-    const value = values[key];
-    if (value === undefined) continue;
-    const [before, old, after] = [yaml.slice(0, range[0]), yaml.slice(...range), yaml.slice(range[1])];
-    const spaceAfter = old.endsWith("\n") ? "\n" : after.startsWith("#") ? " " : "";
-    yaml = before + (before.endsWith(":") ? " " : "") + value + spaceAfter + after;
-  }
-  const missing = Object.keys(values).filter((key) => !frontmatter.properties.some((p) => p.key === key));
-  const added = frontmatter.flow ? [] : missing.map((key) => `${key}: ${values[key]}`);
-  return [...(frontmatter.close > frontmatter.open + 1 ? yaml.split("\n") : []), ...added];
 }

@@ -12,6 +12,8 @@ export interface Frontmatter {
   flow: boolean;
 }
 
+export type Properties = Record<string, string | string[]>;
+
 interface Property {
   /** In lower case. */
   key: string;
@@ -53,7 +55,30 @@ export function readFrontmatter(lines: string[], file: string): Frontmatter | un
     : { open, close, properties: data.properties ?? [], flow: data.flow === true };
 }
 
-export function formatFrontmatter(data: Record<string, string | string[]>): string {
+/** The lines between the fences, with these values put where the old ones stood. */
+export function withProperties(frontmatter: Frontmatter, lines: string[], values: Properties): string[] {
+  const inner = lines.slice(frontmatter.open + 1, frontmatter.close);
+  let yaml = inner.join("\n");
+  for (const { key, range } of frontmatter.properties.toReversed()) {
+    const value = values[key];
+    if (value === undefined) continue;
+    const [before, old, after] = [yaml.slice(0, range[0]), yaml.slice(...range), yaml.slice(range[1])];
+    const indent = before.slice(before.lastIndexOf("\n") + 1);
+    const asBlock = old.startsWith("-") && indent.trim() === "" && value.length > 0;
+    const written = asBlock ? stringify(value).trimEnd().replaceAll("\n", `\n${indent}`) : inline(value);
+    const spaceAfter = old.endsWith("\n") ? "\n" : after.startsWith("#") ? " " : "";
+    yaml = before + (before.endsWith(":") ? " " : "") + written + spaceAfter + after;
+  }
+  const missing = Object.entries(values).filter(([key]) => !frontmatter.properties.some((p) => p.key === key));
+  const added = frontmatter.flow ? [] : missing.map(([key, value]) => `${key}: ${inline(value)}`);
+  return [...(inner.length > 0 ? yaml.split("\n") : []), ...added];
+}
+
+function inline(value: string | string[]): string {
+  return stringify(value, { collectionStyle: "flow", flowCollectionPadding: false, lineWidth: 0 }).trimEnd();
+}
+
+export function formatFrontmatter(data: Properties): string {
   const yaml = { parse: () => ({}), stringify: (value: object) => stringify(value, { lineWidth: 0 }) };
   return matter.stringify({ content: "" }, data, { engines: { ...NO_CODE, yaml } }).trimEnd();
 }

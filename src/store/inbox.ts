@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import type { Candidate } from "../domain/candidate.js";
+import { type MemError, toMemError } from "../domain/errors.js";
+import { candidateOf, entryEditOf } from "./candidate-entry.js";
+import { ChangedMeanwhile, readText, removeFile, writeAtomic } from "./disk.js";
+import { type Document, parseDocument, readDocument } from "./markdown/document.js";
+import { editDocument } from "./markdown/document-edit.js";
+import type { Entry } from "./markdown/entry.js";
+import { editEntry, formatEntry } from "./markdown/entry-edit.js";
+import { escapeText } from "./markdown/escape.js";
+import { complainTo } from "./properties.js";
+import { listMarkdown } from "./topics.js";
+
+const HOW_TO = "Tick `[x]` to accept, `[-]` or delete a line to reject, edit freely, then run `mem commit`.";
+
+interface Sheet {
+  document: Document;
+  isNew: boolean;
+  edits: Map<Entry, string | null>;
+  added: Candidate[];
+}
+
+/** The candidates in `inbox/`, with changes that are not saved yet. */
+export class Inbox {
+  readonly problems: MemError[] = [];
+  private readonly sheets = new Map<string, Sheet>();
+  private readonly lines = new Map<string, { candidate: Candidate; places: [Sheet, Entry][] }>();
+
+  constructor(
+    private readonly root: string,
+    today: string,
+  ) {
+    for (const { path } of listMarkdown(root, ["inbox"]).files) {
+      try {
+        const document = readDocument(root, path);
+        if (document?.conflict) throw document.conflict;
+        if (document) this.load(document, today);
+      } catch (error) {
+        this.problems.push(toMemError(error));
+      }
+    }
+  }
+
+  get candidates(): Candidate[] {
+    return [...this.lines.values()].map((line) => line.candidate);
+  }
+
+  get(id: string): Candidate | undefined {
+    return this.lines.get(id)?.candidate;
+  }
+
+  /** Adds candidates to the file `name`, which is made if need be. */
+  add(name: string, title: string, candidates: Candidate[]): void {
+    const file = `inbox/${name}.md`;
+    const heading = `# ${escapeText(title.replace(/\s+/g, " ").trim() || name)}\n\n${HOW_TO}\n`;
+    const document = this.sheets.get(file)?.document ?? readDocument(this.root, file);
+    const sheet = this.sheets.get(file) ?? this.sheetFor(document ?? parseDocument(heading, file), !document);
+    sheet.added.push(...candidates.filter((candidate) => !this.lines.has(candidate.id)));
+  }
+
+  update(candidate: Candidate): void {
+    const line = this.lines.get(candidate.id);
+    if (!line) return;
+    line.candidate = candidate;
+    for (const [sheet, entry] of line.places) sheet.edits.set(entry, editEntry(entry, entryEditOf(candidate)));
+  }
+
+  remove(id: string): void {
+    for (const [sheet, entry] of this.lines.get(id)?.places ?? []) sheet.edits.set(entry, null);
+    this.lines.delete(id);
+  }
+
+  /** A file with nothing left in it but its title and instructions is deleted. */
+  async save(): Promise<void> {
+    for (const { document, isNew, edits, added } of this.sheets.values()) {
+      if (edits.size === 0 && added.length === 0) continue;
+      const text = editDocument(document, { replace: edits, append: added.map((c) => formatEntry(entryEditOf(c))) });
+      const path = join(this.root, document.file);
+      const expect = isNew ? null : document.text;
+      if (text.replace(HOW_TO, "").replace(/^\ufeff?# .*/, "").trim()) await writeAtomic(path, text, { expect });
+      else if (readText(path) === expect) await removeFile(path);
+      else throw new ChangedMeanwhile(path);
+    }
+  }
+
+  private sheetFor(document: Document, isNew: boolean): Sheet {
+    const sheet: Sheet = { document, isNew, edits: new Map(), added: [] };
+    this.sheets.set(document.file, sheet);
+    return sheet;
+  }
+
+  private load(document: Document, today: string): void {
+    const sheet = this.sheetFor(document, false);
+    for (const entry of document.entries.filter(({ box, id }) => box || id)) {
+      const complain = complainTo(this.problems, document.file, entry.block.start);
+      const candidate = candidateOf(entry, document.file, today, complain);
+      const earlier = this.lines.get(candidate.id);
+      // After a merge one candidate can stand twice; the copy that was decided counts.
+      const counts = earlier && earlier.candidate.verdict !== "pending" ? earlier.candidate : candidate;
+      this.lines.set(candidate.id, { candidate: counts, places: [...(earlier?.places ?? []), [sheet, entry]] });
+    }
+  }
+}

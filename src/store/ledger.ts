@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import type { Candidate } from "../domain/candidate.js";
+import { listFolder, removeFile } from "./disk.js";
+import { readJson, readJsonLines, writeJson, writeJsonLines } from "./json-files.js";
+import type { Layout } from "./layout.js";
+
+/** What is known of a conversation without opening its snapshot. Messages appear as hashes. */
+export interface LedgerRecord {
+  id: string;
+  /** In the snapshot's order, which only ever grows. A forgotten message leaves an empty string. */
+  messages: string[];
+  /** The person's messages that have not been through extraction, and those that have. */
+  unread: string[];
+  extracted: string[];
+  /** Candidates that are paid for but not in the inbox yet: over the cap, or from a run that was cut short. */
+  backlog: Candidate[];
+  /** Where its memories went. */
+  project?: string | null;
+  ignored?: true;
+}
+
+const folder = (layout: Layout): string => join(layout.state, "conversations");
+const erasedFile = (layout: Layout): string => join(layout.state, "erased.jsonl");
+
+export function emptyRecord(id: string): LedgerRecord {
+  return { id, messages: [], unread: [], extracted: [], backlog: [] };
+}
+
+export function readRecord(layout: Layout, id: string): LedgerRecord | undefined {
+  // The id may come from a `source` field that someone typed.
+  return /^\w+$/.test(id) ? readJson(join(folder(layout), `${id}.json`)) : undefined;
+}
+
+export function recordIds(layout: Layout): string[] {
+  return listFolder(folder(layout)).flatMap((name) => /^(\w+)\.json$/.exec(name)?.[1] ?? []);
+}
+
+export function* readRecords(layout: Layout): Generator<LedgerRecord> {
+  for (const id of recordIds(layout)) yield readRecord(layout, id) ?? emptyRecord(id);
+}
+
+export async function writeRecord(layout: Layout, record: LedgerRecord): Promise<void> {
+  await writeJson(join(folder(layout), `${record.id}.json`), record);
+}
+
+export async function removeRecord(layout: Layout, id: string): Promise<void> {
+  await removeFile(join(folder(layout), `${id}.json`));
+}
+
+/** Hashes of the messages that must never be stored again. */
+export function readErased(layout: Layout): Set<string> {
+  return new Set(readJsonLines<string>(erasedFile(layout)));
+}
+
+export async function addErased(layout: Layout, hashes: string[]): Promise<void> {
+  if (hashes.length > 0) await writeJsonLines(erasedFile(layout), [...new Set([...readErased(layout), ...hashes])]);
+}

@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { readJsonLines, writeJsonLines } from "./json-files.js";
+import type { Layout } from "./layout.js";
+
+/** What became of one candidate. */
+export interface Review {
+  id: string;
+  outcome: "pending" | "accepted" | "edited" | "rejected";
+  /** As it was proposed. Kept while it is pending, and for the latest edits and rejections. */
+  text?: string;
+  /** As the person rewrote it. */
+  edited?: string;
+  /** A hash of the text, by which a rejection is known after the text has gone. */
+  hash?: string;
+  sources?: string[];
+}
+
+const EXAMPLES_KEPT = 20;
+const file = (layout: Layout): string => join(layout.state, "reviews.jsonl");
+
+/** By candidate id, oldest first. After a merge, a verdict counts over `pending`. */
+export function readReviews(layout: Layout): Map<string, Review> {
+  const reviews = new Map<string, Review>();
+  for (const review of readJsonLines<Review>(file(layout))) {
+    if (review.outcome !== "pending" || !reviews.has(review.id)) reviews.set(review.id, review);
+  }
+  return reviews;
+}
+
+export async function writeReviews(layout: Layout, reviews: Map<string, Review>): Promise<void> {
+  const all = [...reviews.values()];
+  const examples = new Set(all.filter(isExample).slice(-EXAMPLES_KEPT));
+  const trimmed = all.map((review) => {
+    if (review.outcome === "pending" || examples.has(review)) return review;
+    const { id, outcome, hash, sources } = review;
+    return outcome === "rejected" ? { id, outcome, hash, sources } : { id, outcome };
+  });
+  await writeJsonLines(file(layout), trimmed);
+}
+
+export function isExample({ outcome, text }: Review): boolean {
+  return text !== undefined && (outcome === "edited" || outcome === "rejected");
+}

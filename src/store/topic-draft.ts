@@ -1,0 +1,110 @@
+import { join } from "node:path";
+import { stampOf } from "../domain/dates.js";
+import type { StoredMemory } from "../domain/memory.js";
+import { ChangedMeanwhile, readText, removeFile, writeAtomic } from "./disk.js";
+import { type Document, parseDocument } from "./markdown/document.js";
+import { editDocument } from "./markdown/document-edit.js";
+import { type Entry, entryFrom } from "./markdown/entry.js";
+import { escapeText } from "./markdown/escape.js";
+import { formatFrontmatter, type Properties } from "./markdown/frontmatter.js";
+import { contextHeadings, memoryOf, type Topic, topicOf } from "./topic-file.js";
+
+/** One memory's lines in a draft. `entry` is gone once it is removed. */
+export interface Slot {
+  memory: StoredMemory;
+  entry?: Entry;
+  original?: Entry;
+}
+
+/** One topic file with changes that are not saved yet. */
+export class TopicDraft {
+  readonly topic: Topic;
+  private readonly slots: Slot[] = [];
+  private readonly byId = new Map<string, Slot[]>();
+  private readonly properties: Properties = {};
+
+  constructor(
+    readonly document: Document,
+    private readonly isNew = false,
+  ) {
+    this.topic = topicOf(document);
+    for (const [at, entry] of document.entries.entries()) {
+      this.keep({ memory: this.topic.memories[at] as StoredMemory, entry, original: entry });
+    }
+  }
+
+  static create(file: string, topic: string, tags: string[], now: Date): TopicDraft {
+    const stamp = stampOf(now);
+    const frontmatter = formatFrontmatter({ topic, tags, layer: "long", status: "active", created: stamp, updated: stamp });
+    return new TopicDraft(parseDocument(`${frontmatter}\n\n# ${escapeText(topic)}\n`, file), true);
+  }
+
+  get memories(): StoredMemory[] {
+    return this.slots.filter((slot) => slot.entry).map((slot) => slot.memory);
+  }
+
+  get gains(): boolean {
+    return this.slots.some((slot) => slot.entry && !slot.original);
+  }
+
+  get changed(): boolean {
+    return this.slots.some((slot) => slot.entry !== slot.original) || "tags" in this.properties;
+  }
+
+  /** Its lines with this id and text. A line that was copied and reworded shares the id, but is not the same. */
+  find({ id, text }: Pick<StoredMemory, "id" | "text">): Slot[] {
+    return (this.byId.get(id) ?? []).filter((slot) => slot.entry && slot.memory.text === text);
+  }
+
+  append(source: string): StoredMemory {
+    const entry = entryFrom(source);
+    return this.keep({ memory: memoryOf(entry, this.topic, () => {}), entry }).memory;
+  }
+
+  replace(slot: Slot, source: string): StoredMemory {
+    slot.entry = entryFrom(source);
+    slot.memory = { ...memoryOf(slot.entry, this.topic, () => {}, slot.memory.heading), line: slot.memory.line };
+    return slot.memory;
+  }
+
+  setTags(tags: string[]): void {
+    this.properties.tags = tags;
+    this.topic.tags = tags;
+  }
+
+  /** With `dropIfEmpty`, a file that has nothing left but its frontmatter and title is deleted. */
+  async save(root: string, now: Date, dropIfEmpty: boolean): Promise<void> {
+    const replace = new Map<Entry, string | null>();
+    const append: string[] = [];
+    for (const { entry, original } of this.slots) {
+      if (original && entry !== original) replace.set(original, entry?.block.source ?? null);
+      else if (entry && !original) append.push(entry.block.source);
+    }
+    const properties = { ...this.properties, updated: stampOf(now) };
+    const text = editDocument(this.document, { replace, append, appendAt: this.firstSection(), properties });
+    const path = join(root, this.document.file);
+    const expect = this.isNew ? null : this.document.text;
+    if (!dropIfEmpty || !isShell(parseDocument(text, path))) return writeAtomic(path, text, { expect });
+    if ((readText(path) ?? null) !== expect) throw new ChangedMeanwhile(path);
+    await removeFile(path);
+  }
+
+  private keep(slot: Slot): Slot {
+    this.slots.push(slot);
+    this.byId.set(slot.memory.id, [...(this.byId.get(slot.memory.id) ?? []), slot]);
+    return slot;
+  }
+
+  /** New memories go above the first section, whose heading would give them a context that nobody meant. */
+  private firstSection(): number | undefined {
+    const headings = contextHeadings(this.document, this.topic.topic);
+    return headings.find((heading, at) => heading.text && (at > 0 || heading.level > 1))?.line;
+  }
+}
+
+const OWN_KEYS = new Set(["topic", "tags", "layer", "status", "created", "updated"]);
+
+function isShell({ frontmatter, lines, headings }: Document): boolean {
+  const body = lines.slice((frontmatter?.close ?? -1) + 1).filter((line) => line.trim());
+  return body.length <= Math.min(headings.length, 1) && (frontmatter?.properties ?? []).every(({ key }) => OWN_KEYS.has(key));
+}
