@@ -38,13 +38,20 @@ export async function loadConfig(request: Request): Promise<Config> {
   let settings = DEFAULTS;
   if (file) {
     const patch = (await import("./read.js")).readConfigFile(file);
-    settings = withAbsolutePaths(applyPatch(settings, found ? distrust(patch, file, request.notify) : patch), dirname(file));
+    settings = withAbsolutePaths(
+      applyPatch(settings, found ? distrust(patch, file, request.notify) : patch),
+      dirname(file),
+    );
   }
   if (request.settings) {
     const patch = (await import("./validate.js")).validateSettings(request.settings, () => "settings");
     settings = withAbsolutePaths(applyPatch(settings, patch), ".");
   }
-  return { settings: applyPatch(settings, { storage: { base_dir: vault } }), file, isDefault: !named && !outer };
+  return {
+    settings: applyPatch(settings, { storage: { base_dir: vault } }),
+    file,
+    isDefault: !named && !outer,
+  };
 }
 
 function nearestConfig(folder: string): string | undefined {
@@ -67,7 +74,9 @@ function distrust(patch: SettingsPatch, file: string, notify: Notify): SettingsP
 function withAbsolutePaths(settings: Settings, base: string): Settings {
   const { storage, embedding, privacy } = settings;
   const optional = (path: string | null) => path && absolute(path, base);
-  const isFolder = !embedding.endpoint && (/^[.~]/.test(embedding.model) || existsSync(join(base, embedding.model, "config.json")));
+  const isFolder =
+    !embedding.endpoint &&
+    (/^[.~]/.test(embedding.model) || existsSync(join(base, embedding.model, "config.json")));
   return applyPatch(settings, {
     storage: {
       base_dir: absolute(storage.base_dir, base),
@@ -80,5 +89,10 @@ function withAbsolutePaths(settings: Settings, base: string): Settings {
 }
 
 function absolute(path: string, base: string): string {
-  return isAbsolute(path) ? resolve(path) : resolve(base, path.replace(/^~(?=$|[/\\])/, () => homedir()));
+  return isAbsolute(path)
+    ? resolve(path)
+    : resolve(
+        base,
+        path.replace(/^~(?=$|[/\\])/, () => homedir()),
+      );
 }

@@ -26,6 +26,8 @@ function readConfigText(file: string): string {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (cause) {
     const message = `Cannot read the config ${file}: ${(cause as Error).message}.`;
-    throw new MemError("bad_config", message, "Check the path, and that the file is saved as UTF-8.", { cause });
+    throw new MemError("bad_config", message, "Check the path, and that the file is saved as UTF-8.", {
+      cause,
+    });
   }
 }

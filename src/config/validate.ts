@@ -11,19 +11,36 @@ class Rule {
 }
 
 const word = (value: unknown): string => (typeof value === "object" ? "" : String(value).trim());
-const TRUTHS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
+const TRUTHS: Record<string, boolean> = {
+  true: true,
+  yes: true,
+  on: true,
+  false: false,
+  no: false,
+  off: false,
+};
 
 const text = new Rule("text", (value) => word(value) || undefined);
-const flag = new Rule("true or false", (value) => new Map(Object.entries(TRUTHS)).get(word(value).toLowerCase()));
-const flagOrAuto = new Rule("true, false or auto", (value) => (word(value).toLowerCase() === "auto" ? "auto" : flag.read(value)));
-const share = new Rule("a number from 0 to 1", (value) => (word(value) && Number(value) >= 0 && Number(value) <= 1 ? Number(value) : undefined));
-const url = new Rule("an http or https address", (value) => (/^https?:\/\//i.test(word(value)) && URL.canParse(word(value)) ? word(value) : undefined));
+const flag = new Rule("true or false", (value) =>
+  new Map(Object.entries(TRUTHS)).get(word(value).toLowerCase()),
+);
+const flagOrAuto = new Rule("true, false or auto", (value) =>
+  word(value).toLowerCase() === "auto" ? "auto" : flag.read(value),
+);
+const share = new Rule("a number from 0 to 1", (value) =>
+  word(value) && Number(value) >= 0 && Number(value) <= 1 ? Number(value) : undefined,
+);
+const url = new Rule("an http or https address", (value) =>
+  /^https?:\/\//i.test(word(value)) && URL.canParse(word(value)) ? word(value) : undefined,
+);
 const words = new Rule("a list of words", (value) => {
   const list = Array.isArray(value) ? value.map(word) : word(value).split(/[,，、]/);
   return list.every(Boolean) ? list.map(word) : undefined;
 });
 const count = (least: number): Rule =>
-  new Rule(`a whole number, ${least} or more`, (value) => (/^\d+$/.test(word(value)) && Number(value) >= least ? Number(value) : undefined));
+  new Rule(`a whole number, ${least} or more`, (value) =>
+    /^\d+$/.test(word(value)) && Number(value) >= least ? Number(value) : undefined,
+  );
 const oneOf = (...choices: string[]): Rule =>
   new Rule(choices.join(" or "), (value) => choices.find((choice) => choice === word(value).toLowerCase()));
 
@@ -66,20 +83,27 @@ const RULES: RulesFor<Settings> = {
 export function validateSettings(value: unknown, placeOf: (path: string[]) => string): SettingsPatch {
   const check = (given: unknown, rules: Rules | Rule, path: string[]): unknown => {
     if (given === null || given === undefined) return undefined;
-    const fail = (at: string[], problem: string, hint: string) => new MemError("bad_config", `${placeOf(at)}: ${problem}`, hint);
+    const fail = (at: string[], problem: string, hint: string) =>
+      new MemError("bad_config", `${placeOf(at)}: ${problem}`, hint);
     const name = path.join(".") || "the config";
     if (rules instanceof Rule) {
       const read = rules.read(given);
-      if (read === undefined) throw fail(path, `${name} cannot be ${JSON.stringify(given)}.`, `It must be ${rules.wanted}.`);
+      if (read === undefined)
+        throw fail(path, `${name} cannot be ${JSON.stringify(given)}.`, `It must be ${rules.wanted}.`);
       return read;
     }
     if (typeof given !== "object" || Array.isArray(given)) {
-      throw fail(path, `${name} must hold \`key: value\` lines.`, `Its keys are ${Object.keys(rules).join(", ")}.`);
+      throw fail(
+        path,
+        `${name} must hold \`key: value\` lines.`,
+        `Its keys are ${Object.keys(rules).join(", ")}.`,
+      );
     }
     const entries = Object.entries(given).map(([typed, inner]) => {
       const key = typed.toLowerCase().replaceAll("-", "_");
       const at = [...path, typed];
-      if (!Object.hasOwn(rules, key)) throw fail(at, `unknown setting ${at.join(".")}.`, `Did you mean ${nearestKey(key, rules, path)}?`);
+      if (!Object.hasOwn(rules, key))
+        throw fail(at, `unknown setting ${at.join(".")}.`, `Did you mean ${nearestKey(key, rules, path)}?`);
       return [key, check(inner, rules[key] as Rules | Rule, at)];
     });
     return Object.fromEntries(entries);

@@ -4,7 +4,10 @@ export type Verdict = "pending" | "accepted" | "rejected";
 
 /** A proposed memory. It keeps its id when it is committed. */
 export interface Candidate
-  extends Pick<Memory, "id" | "text" | "kind" | "layer" | "topic" | "project" | "tags" | "cues" | "date" | "time" | "sources"> {
+  extends Pick<
+    Memory,
+    "id" | "text" | "kind" | "layer" | "topic" | "project" | "tags" | "cues" | "date" | "time" | "sources"
+  > {
   verdict: Verdict;
   confidence: number;
   /** The person's own words, found in the conversation. */
@@ -19,6 +22,8 @@ export interface Candidate
   merges?: string[];
   /** Set on a proposal to retire this memory; nothing new is stored. */
   retires?: string;
+  /** Set when the assistant said it and the person agreed. That is no confirmation of an existing memory. */
+  adopted?: boolean;
   /** What the reviewer should know. */
   note?: string;
 }

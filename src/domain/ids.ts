@@ -16,3 +16,8 @@ export function shortId(prefix: "m" | "c", ...parts: string[]): string {
 export function newMemoryId(): string {
   return shortId("m", randomUUID());
 }
+
+/** A conversation's id in the vault, from the chat tool's own. */
+export function conversationId(id: string): string {
+  return /^c[a-z\d]{9}$/.test(id) ? id : shortId("c", id);
+}

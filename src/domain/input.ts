@@ -19,7 +19,11 @@ export function cleanName(what: "topic" | "project", name: string): string {
   const clean = name.replace(/\s*[\r\n]\s*/g, " ").trim();
   if (!clean) throw new MemError("usage", `The ${what}'s name is empty.`, `Name a ${what}, or leave it out.`);
   if (clean.length > MAX_NAME_LENGTH) {
-    throw new MemError("too_large", `The ${what}'s name is longer than 200 characters.`, "Choose a shorter one.");
+    throw new MemError(
+      "too_large",
+      `The ${what}'s name is longer than 200 characters.`,
+      "Choose a shorter one.",
+    );
   }
   return clean;
 }
@@ -29,7 +33,11 @@ export function defaultTopic(text: string): string {
 }
 
 /** Checks a value from a caller that types cannot vouch for. */
-export function oneOf<T extends string>(what: string, choices: readonly T[], value: T | undefined): T | undefined {
+export function oneOf<T extends string>(
+  what: string,
+  choices: readonly T[],
+  value: T | undefined,
+): T | undefined {
   if (value === undefined || choices.includes(value)) return value;
   throw new MemError("usage", `"${value}" is not a ${what}.`, `Use one of: ${choices.join(", ")}.`);
 }

@@ -29,3 +29,14 @@ export function hasTag(tags: readonly string[], wanted: string): boolean {
   const key = tagKey(wanted);
   return tags.some((tag) => `${tag.toLowerCase()}/`.startsWith(`${key}/`));
 }
+
+/** The tag that says where a memory holds: its project's name, or `global`. */
+export function projectTag(project: string | null): string {
+  return cleanTag(project ?? "global");
+}
+
+/** Tags after a move from one project to another. */
+export function retag(tags: readonly string[], from: string | null, to: string | null): string[] {
+  if (from === to) return [...tags];
+  return tagList([projectTag(to), ...tags.filter((tag) => tagKey(tag) !== tagKey(projectTag(from)))]);
+}

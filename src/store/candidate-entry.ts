@@ -25,7 +25,8 @@ export function candidateOf(entry: Entry, file: string, today: string, complain:
     date: readDate(field("date"), complain) ?? today,
     time: field("time"),
     sources: list("source") ?? [],
-    verdict: entry.struck || entry.box === "crossed" ? "rejected" : entry.box === "ticked" ? "accepted" : "pending",
+    verdict:
+      entry.struck || entry.box === "crossed" ? "rejected" : entry.box === "ticked" ? "accepted" : "pending",
     replaces: field("replaces"),
     replacedBy: field("replaced-by"),
     similar: list("similar"),
@@ -36,7 +37,22 @@ export function candidateOf(entry: Entry, file: string, today: string, complain:
 }
 
 export function entryEditOf(candidate: Candidate): EntryEdit & { text: string } {
-  const { id, text, tags, topic, kind, layer, confidence, date, time, cues, replaces, similar, merges, retires } = candidate;
+  const {
+    id,
+    text,
+    tags,
+    topic,
+    kind,
+    layer,
+    confidence,
+    date,
+    time,
+    cues,
+    replaces,
+    similar,
+    merges,
+    retires,
+  } = candidate;
   return {
     id,
     text,

@@ -62,7 +62,8 @@ export class Inbox {
     const line = this.lines.get(candidate.id);
     if (!line) return;
     line.candidate = candidate;
-    for (const [sheet, entry] of line.places) sheet.edits.set(entry, editEntry(entry, entryEditOf(candidate)));
+    for (const [sheet, entry] of line.places)
+      sheet.edits.set(entry, editEntry(entry, entryEditOf(candidate)));
   }
 
   remove(id: string): void {
@@ -74,10 +75,19 @@ export class Inbox {
   async save(): Promise<void> {
     for (const { document, isNew, edits, added } of this.sheets.values()) {
       if (edits.size === 0 && added.length === 0) continue;
-      const text = editDocument(document, { replace: edits, append: added.map((c) => formatEntry(entryEditOf(c))) });
+      const text = editDocument(document, {
+        replace: edits,
+        append: added.map((c) => formatEntry(entryEditOf(c))),
+      });
       const path = join(this.root, document.file);
       const expect = isNew ? null : document.text;
-      if (text.replace(HOW_TO, "").replace(/^\ufeff?# .*/, "").trim()) await writeAtomic(path, text, { expect });
+      if (
+        text
+          .replace(HOW_TO, "")
+          .replace(/^\ufeff?# .*/, "")
+          .trim()
+      )
+        await writeAtomic(path, text, { expect });
       else if (readText(path) === expect) await removeFile(path);
       else throw new ChangedMeanwhile(path);
     }
@@ -97,7 +107,10 @@ export class Inbox {
       const earlier = this.lines.get(candidate.id);
       // After a merge one candidate can stand twice; the copy that was decided counts.
       const counts = earlier && earlier.candidate.verdict !== "pending" ? earlier.candidate : candidate;
-      this.lines.set(candidate.id, { candidate: counts, places: [...(earlier?.places ?? []), [sheet, entry]] });
+      this.lines.set(candidate.id, {
+        candidate: counts,
+        places: [...(earlier?.places ?? []), [sheet, entry]],
+      });
     }
   }
 }

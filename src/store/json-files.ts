@@ -25,6 +25,11 @@ export function parseJson<T>(text: string, place: string): T {
   try {
     return JSON.parse(text.trim()) as T;
   } catch (cause) {
-    throw new MemError("bad_file", `${place} is damaged.`, "Restore it from a backup or from git, or delete it.", { cause });
+    throw new MemError(
+      "bad_file",
+      `${place} is damaged.`,
+      "Restore it from a backup or from git, or delete it.",
+      { cause },
+    );
   }
 }

@@ -21,12 +21,24 @@ export interface Layout {
 
 export function layoutOf(storage: Settings["storage"], user: string | undefined): Layout {
   if (user !== undefined && (typeof user !== "string" || user.trim() === "")) {
-    throw new MemError("usage", "The user's id is empty.", "Give an id as a string, or leave it out for the vault's owner.");
+    throw new MemError(
+      "usage",
+      "The user's id is empty.",
+      "Give an id as a string, or leave it out for the vault's owner.",
+    );
   }
   const vault = storage.base_dir;
   const below = user === undefined ? "" : join("users", userFolder(user));
   const root = join(vault, below);
-  const place = (name: string, chosen: string | null) => (chosen && chosen !== join(vault, name) ? join(chosen, below) : join(root, name));
+  const place = (name: string, chosen: string | null) =>
+    chosen && chosen !== join(vault, name) ? join(chosen, below) : join(root, name);
   const state = join(root, "state");
-  return { vault, root, raw: place("raw", storage.raw_logs_dir), index: place("index", storage.indexed_dir), state, local: join(state, "local") };
+  return {
+    vault,
+    root,
+    raw: place("raw", storage.raw_logs_dir),
+    index: place("index", storage.indexed_dir),
+    state,
+    local: join(state, "local"),
+  };
 }

@@ -53,5 +53,6 @@ export function readErased(layout: Layout): Set<string> {
 }
 
 export async function addErased(layout: Layout, hashes: string[]): Promise<void> {
-  if (hashes.length > 0) await writeJsonLines(erasedFile(layout), [...new Set([...readErased(layout), ...hashes])]);
+  if (hashes.length > 0)
+    await writeJsonLines(erasedFile(layout), [...new Set([...readErased(layout), ...hashes])]);
 }

@@ -32,14 +32,22 @@ async function locked<T>(layout: Layout, work: () => Promise<T>): Promise<T> {
   const lockfilePath = join(layout.local, "lock");
   // A lock lost to a long stall is no disaster: every write also checks that its file is unchanged.
   const options = { lockfilePath, realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => {} };
-  for (const started = performance.now(); performance.now() - started < WAIT_MS; await sleep(10 + Math.random() * 40)) {
+  for (
+    const started = performance.now();
+    performance.now() - started < WAIT_MS;
+    await sleep(10 + Math.random() * 40)
+  ) {
     await fs.mkdir(layout.local, { recursive: true });
     const release = await lockfile.lock(layout.root, options).catch((error: NodeJS.ErrnoException) => {
       if (error.code !== "ELOCKED" && error.code !== "ENOENT") throw error;
     });
     if (release) return work().finally(() => release().catch(() => {}));
   }
-  throw new MemError("busy", `Another mem process has been writing to ${layout.root} for a minute.`, "Try again when it is done.");
+  throw new MemError(
+    "busy",
+    `Another mem process has been writing to ${layout.root} for a minute.`,
+    "Try again when it is done.",
+  );
 }
 
 async function repeatWhileEdited<T>(work: () => Promise<T>): Promise<T> {
@@ -49,7 +57,11 @@ async function repeatWhileEdited<T>(work: () => Promise<T>): Promise<T> {
     } catch (error) {
       if (!(error instanceof ChangedMeanwhile)) throw error;
       if (tried === TRIES) {
-        throw new MemError("busy", `${error.message} keeps changing, so it was left alone.`, "Finish editing it, then run the command again.");
+        throw new MemError(
+          "busy",
+          `${error.message} keeps changing, so it was left alone.`,
+          "Finish editing it, then run the command again.",
+        );
       }
     }
   }

@@ -11,13 +11,19 @@ export type Change = Partial<Omit<NewMemory, "id" | "topic" | "project">>;
 
 /** A new memory's line. What the file's frontmatter already says is left out. */
 export function formatMemory(memory: NewMemory, header: Header): string {
-  return formatEntry({ ...editFor(memory, header), text: memory.text, box: memory.kind === "todo" ? "open" : undefined, quote: memory.quote });
+  return formatEntry({
+    ...editFor(memory, header),
+    text: memory.text,
+    box: memory.kind === "todo" ? "open" : undefined,
+    quote: memory.quote,
+  });
 }
 
 /** An entry's line after `change`. Its dates are written down too, since only the index knew them for a bare line. */
 export function changeMemory(entry: Entry, memory: NewMemory, change: Change, header: Header): string {
   const { fields = {}, tags, struck } = editFor({ ...memory, ...change }, header);
-  const touched = (key: string) => key === "date" || key === "updated" || (FIELD_SOURCES[key] ?? key) in change;
+  const touched = (key: string) =>
+    key === "date" || key === "updated" || (FIELD_SOURCES[key] ?? key) in change;
   return editEntry(entry, {
     id: memory.id,
     text: change.text,
@@ -53,5 +59,10 @@ function editFor(memory: NewMemory, header: Header): EntryEdit {
     replaces: memory.replaces,
     "replaced-by": memory.replacedBy,
   };
-  return { id: memory.id, tags: tags.filter((tag) => !inFile.has(tag.toLowerCase())), struck: isRetired(memory), fields };
+  return {
+    id: memory.id,
+    tags: tags.filter((tag) => !inFile.has(tag.toLowerCase())),
+    struck: isRetired(memory),
+    fields,
+  };
 }

@@ -1,3 +1,5 @@
+import { sameKey } from "../domain/compare.js";
+import { hashOf } from "../domain/ids.js";
 import { join } from "node:path";
 import { readJsonLines, writeJsonLines } from "./json-files.js";
 import type { Layout } from "./layout.js";
@@ -40,4 +42,8 @@ export async function writeReviews(layout: Layout, reviews: Map<string, Review>)
 
 export function isExample({ outcome, text }: Review): boolean {
   return text !== undefined && (outcome === "edited" || outcome === "rejected");
+}
+
+export function hashOfText(text: string): string {
+  return hashOf(sameKey(text));
 }

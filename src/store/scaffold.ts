@@ -20,7 +20,10 @@ export function isScaffolded(vault: string): boolean {
 /** Adds whatever a vault's folder lacks, and says which files that took. What is there already stays. */
 export async function scaffold(vault: string): Promise<string[]> {
   const wanted: [string, string | undefined][] = [
-    ...Object.keys(GIT_LINES).map((name): [string, string | undefined] => [name, completed(vault, name as GitFile)]),
+    ...Object.keys(GIT_LINES).map((name): [string, string | undefined] => [
+      name,
+      completed(vault, name as GitFile),
+    ]),
     ["README.md", existsSync(join(vault, "README.md")) ? undefined : readTemplate("vault-readme.md")],
     // Last, so that a run which was cut short is taken up again.
     [FORMAT_FILE, isScaffolded(vault) ? undefined : `${FORMAT}\n`],
@@ -51,5 +54,7 @@ function completed(vault: string, name: GitFile): string | undefined {
   const text = readText(join(vault, name)) ?? "";
   const present = new Set(text.split("\n").map((line) => line.trim()));
   const missing = GIT_LINES[name].filter((line) => !present.has(line));
-  return missing.length === 0 ? undefined : `${text}${/[^\n]$/.test(text) ? "\n" : ""}${missing.join("\n")}\n`;
+  return missing.length === 0
+    ? undefined
+    : `${text}${/[^\n]$/.test(text) ? "\n" : ""}${missing.join("\n")}\n`;
 }

@@ -19,7 +19,9 @@ export function snapshotIds(layout: Layout): string[] {
 }
 
 export function snapshotPath(layout: Layout, id: string): string | undefined {
-  return NAME.test(`${id}.json`) ? [sealedPath(layout, id), plainPath(layout, id)].find(existsSync) : undefined;
+  return NAME.test(`${id}.json`)
+    ? [sealedPath(layout, id), plainPath(layout, id)].find(existsSync)
+    : undefined;
 }
 
 export function hasSealedSnapshots(layout: Layout): boolean {
@@ -27,7 +29,11 @@ export function hasSealedSnapshots(layout: Layout): boolean {
 }
 
 /** `key` is asked for only if the snapshot is encrypted. */
-export async function readSnapshot(layout: Layout, id: string, key: () => Promise<Key>): Promise<Snapshot | undefined> {
+export async function readSnapshot(
+  layout: Layout,
+  id: string,
+  key: () => Promise<Key>,
+): Promise<Snapshot | undefined> {
   const path = snapshotPath(layout, id);
   if (!path?.endsWith(".age")) return path === undefined ? undefined : readJson(path);
   const bytes = readBytes(path);

@@ -22,6 +22,7 @@ export class TopicDraft {
   private readonly slots: Slot[] = [];
   private readonly byId = new Map<string, Slot[]>();
   private readonly properties: Properties = {};
+  private writable = false;
 
   constructor(
     readonly document: Document,
@@ -35,7 +36,14 @@ export class TopicDraft {
 
   static create(file: string, topic: string, tags: string[], now: Date): TopicDraft {
     const stamp = stampOf(now);
-    const frontmatter = formatFrontmatter({ topic, tags, layer: "long", status: "active", created: stamp, updated: stamp });
+    const frontmatter = formatFrontmatter({
+      topic,
+      tags,
+      layer: "long",
+      status: "active",
+      created: stamp,
+      updated: stamp,
+    });
     return new TopicDraft(parseDocument(`${frontmatter}\n\n# ${escapeText(topic)}\n`, file), true);
   }
 
@@ -56,6 +64,12 @@ export class TopicDraft {
     return (this.byId.get(id) ?? []).filter((slot) => slot.entry && slot.memory.text === text);
   }
 
+  /** Throws now what `save` would, so that one bad file does not stop the others in the same write. */
+  checkWritable(): void {
+    if (!this.writable) editDocument(this.document, { replace: new Map(), append: ["- probe"], appendAt: this.firstSection() });
+    this.writable = true;
+  }
+
   append(source: string): StoredMemory {
     const entry = entryFrom(source);
     return this.keep({ memory: memoryOf(entry, this.topic, () => {}), entry }).memory;
@@ -63,7 +77,10 @@ export class TopicDraft {
 
   replace(slot: Slot, source: string): StoredMemory {
     slot.entry = entryFrom(source);
-    slot.memory = { ...memoryOf(slot.entry, this.topic, () => {}, slot.memory.heading), line: slot.memory.line };
+    slot.memory = {
+      ...memoryOf(slot.entry, this.topic, () => {}, slot.memory.heading),
+      line: slot.memory.line,
+    };
     return slot.memory;
   }
 
@@ -106,5 +123,8 @@ const OWN_KEYS = new Set(["topic", "tags", "layer", "status", "created", "update
 
 function isShell({ frontmatter, lines, headings }: Document): boolean {
   const body = lines.slice((frontmatter?.close ?? -1) + 1).filter((line) => line.trim());
-  return body.length <= Math.min(headings.length, 1) && (frontmatter?.properties ?? []).every(({ key }) => OWN_KEYS.has(key));
+  return (
+    body.length <= Math.min(headings.length, 1) &&
+    (frontmatter?.properties ?? []).every(({ key }) => OWN_KEYS.has(key))
+  );
 }

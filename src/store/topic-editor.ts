@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { type MemError, toMemError } from "../domain/errors.js";
 import type { StoredMemory } from "../domain/memory.js";
-import { tagKey, tagList } from "../domain/tags.js";
+import { projectTag, tagKey, tagList } from "../domain/tags.js";
 import { ChangedMeanwhile, listFolder } from "./disk.js";
 import { readDocument } from "./markdown/document.js";
 import type { Entry } from "./markdown/entry.js";
@@ -36,7 +36,10 @@ export class TopicEditor {
   /** The file for a topic, made in memory if there is none. Throws if it is broken. */
   open({ project, topic }: Place, shelf: Shelf = "live", tags: string[] = []): TopicDraft {
     const top = shelf === "archive" ? "archive/" : "";
-    const folder = project === null ? `${top}global` : `${top}projects/${safeName(project, this.namesIn(`${top}projects`))}`;
+    const folder =
+      project === null
+        ? `${top}global`
+        : `${top}projects/${safeName(project, this.namesIn(`${top}projects`))}`;
     const taken = this.namesIn(folder).map((name) => name.replace(MARKDOWN, ""));
     const file = `${folder}/${fitName(safeName(topic, taken))}.md`;
     const named = this.read(file);
@@ -46,7 +49,7 @@ export class TopicEditor {
       (named?.topic.topic === topic ? named : others().find((other) => other.topic.topic === topic)) ??
       named ??
       TopicDraft.create(file, topic, sharedTags({ project, topic }, tags), this.now);
-    if (draft.document.conflict) throw draft.document.conflict;
+    draft.checkWritable();
     this.drafts.set(draft.document.file, draft);
     return draft;
   }
@@ -58,8 +61,15 @@ export class TopicEditor {
 
   change(memory: StoredMemory, change: Change): StoredMemory {
     const [draft, slots] = this.locate(memory);
-    const changed = slots.map((slot) => draft.replace(slot, changeMemory(slot.entry as Entry, memory, change, draft.topic)));
+    const changed = slots.map((slot) =>
+      draft.replace(slot, changeMemory(slot.entry as Entry, memory, change, draft.topic)),
+    );
     return { ...memory, ...defined(changed[0] as StoredMemory), ...change };
+  }
+
+  /** Throws now if this memory's file cannot be changed. */
+  checkWritable(memory: StoredMemory): void {
+    this.locate(memory);
   }
 
   /** Gives one line an id of its own. */
@@ -69,7 +79,11 @@ export class TopicEditor {
   }
 
   /** Moves a memory's lines, as they were typed, to another topic, project or shelf. */
-  move(memory: StoredMemory, to: Partial<Place> & Pick<Change, "tags" | "updated">, shelf: Shelf = "live"): StoredMemory {
+  move(
+    memory: StoredMemory,
+    to: Partial<Place> & Pick<Change, "tags" | "updated">,
+    shelf: Shelf = "live",
+  ): StoredMemory {
     const moved = { ...memory, ...to };
     const [from, [slot]] = this.locate(memory);
     const draft = this.open(moved, shelf, moved.tags);
@@ -135,7 +149,9 @@ export class TopicEditor {
 
 /** Frontmatter holds for every later memory too, so it gets only the tags that name the file's project or topic. */
 function sharedTags({ project, topic }: Place, tags: string[]): string[] {
-  return tagList([project ?? "", ...tags.filter((tag) => tagKey(tag) === tagKey(topic))]).filter((tag) => tag.toLowerCase() !== "pinned");
+  return tagList([projectTag(project), ...tags.filter((tag) => tagKey(tag) === tagKey(topic))]).filter(
+    (tag) => tag.toLowerCase() !== "pinned",
+  );
 }
 
 function defined<T extends object>(value: T): Partial<T> {

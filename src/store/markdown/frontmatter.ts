@@ -69,7 +69,9 @@ export function withProperties(frontmatter: Frontmatter, lines: string[], values
     const spaceAfter = old.endsWith("\n") ? "\n" : after.startsWith("#") ? " " : "";
     yaml = before + (before.endsWith(":") ? " " : "") + written + spaceAfter + after;
   }
-  const missing = Object.entries(values).filter(([key]) => !frontmatter.properties.some((p) => p.key === key));
+  const missing = Object.entries(values).filter(
+    ([key]) => !frontmatter.properties.some((p) => p.key === key),
+  );
   const added = frontmatter.flow ? [] : missing.map(([key, value]) => `${key}: ${inline(value)}`);
   return [...(inner.length > 0 ? yaml.split("\n") : []), ...added];
 }
