@@ -55,7 +55,11 @@ async function prepare(original: Conversation, masker: Masker): Promise<Incoming
   const { messages } = original;
   const [title = "", ...texts] = await masker.texts([original.title, ...messages.map(({ text }) => text)]);
   return {
-    conversation: { ...original, title, messages: messages.map((message, at) => ({ ...message, text: texts[at] ?? "" })) },
+    conversation: {
+      ...original,
+      title,
+      messages: messages.map((message, at) => ({ ...message, text: texts[at] ?? "" })),
+    },
     keys: messageKeys(original),
     offRecord: messages.some(({ role, text }) => role === "user" && asksOffRecord(text)),
   };
@@ -86,7 +90,8 @@ class Intake {
   private async takeOne({ conversation, keys, offRecord }: Incoming, isErased: (key: string) => boolean) {
     const record = recordFor(this.workspace.layout, conversation, keys);
     const byKey = new Map<string, Message>();
-    for (const [at, key] of keys.entries()) if (!isErased(key)) byKey.set(key, conversation.messages[at] as Message);
+    for (const [at, key] of keys.entries())
+      if (!isErased(key)) byKey.set(key, conversation.messages[at] as Message);
     const known = new Set(record.messages);
     const added = [...byKey.keys()].filter((key) => !known.has(key));
     const unread = added.filter((key) => byKey.get(key)?.role === "user");
@@ -94,7 +99,11 @@ class Intake {
     const title = keys.some(isErased) ? "" : conversation.title;
     const typed = conversation.messages.filter(({ role }) => role === "user").length;
     const summary = { id: record.id, title, messages: typed, newMessages: unread.length };
-    const next = { ...record, messages: [...record.messages, ...added], unread: [...record.unread, ...unread] };
+    const next = {
+      ...record,
+      messages: [...record.messages, ...added],
+      unread: [...record.unread, ...unread],
+    };
 
     if (offRecord || record.ignored) {
       await markIgnored(this.workspace, next);
@@ -106,7 +115,11 @@ class Intake {
     const state = await this.save(snapshot, next, added.length > 0);
     // After the snapshot, so that a crash between the two makes the next run write both.
     if (added.length > 0) await writeRecord(this.workspace.layout, next);
-    return { ...summary, snapshot: state, source: state === "saved" ? record.id : next.unread.length > 0 ? snapshot : record.id };
+    return {
+      ...summary,
+      snapshot: state,
+      source: state === "saved" ? record.id : next.unread.length > 0 ? snapshot : record.id,
+    };
   }
 
   private async save(snapshot: Snapshot, record: LedgerRecord, grew: boolean): Promise<Captured["snapshot"]> {
@@ -116,12 +129,20 @@ class Intake {
       // An export that was compacted or cut no longer has what the old snapshot does.
       const hasGaps = snapshot.messages.some(({ text }, at) => !text && record.messages[at]);
       const old = hasGaps ? await this.keyring.read(record.id) : undefined;
-      const messages = snapshot.messages.map((message, at) => (message.text ? message : (old?.messages[at] ?? message)));
+      const messages = snapshot.messages.map((message, at) =>
+        message.text ? message : (old?.messages[at] ?? message),
+      );
       await this.keyring.write({ ...snapshot, messages });
       return "saved";
     } catch (error) {
-      if (!(this.options.keyOptional && error instanceof MemError && error.code === "key_missing")) throw error;
-      if (!this.warned) this.workspace.notify({ type: "warning", message: `No snapshot was kept. ${error.message}`, hint: error.hint });
+      if (!(this.options.keyOptional && error instanceof MemError && error.code === "key_missing"))
+        throw error;
+      if (!this.warned)
+        this.workspace.notify({
+          type: "warning",
+          message: `No snapshot was kept. ${error.message}`,
+          hint: error.hint,
+        });
       this.warned = true;
       return "none";
     }

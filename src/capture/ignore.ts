@@ -23,9 +23,16 @@ export async function ignore(workspace: Workspace, conversation: Conversation | 
   return write(workspace, async () => {
     const keys = typeof conversation === "string" ? [] : messageKeys(conversation);
     const record =
-      typeof conversation === "string" ? (readRecord(layout, conversation) ?? emptyRecord(conversation)) : recordFor(layout, conversation, keys);
-    const removed = await markIgnored(workspace, { ...record, messages: [...new Set([...record.messages, ...keys])] });
-    const memories = (await index.memories()).filter(({ sources }) => sources.map(conversationOf).includes(record.id));
+      typeof conversation === "string"
+        ? (readRecord(layout, conversation) ?? emptyRecord(conversation))
+        : recordFor(layout, conversation, keys);
+    const removed = await markIgnored(workspace, {
+      ...record,
+      messages: [...new Set([...record.messages, ...keys])],
+    });
+    const memories = (await index.memories()).filter(({ sources }) =>
+      sources.map(conversationOf).includes(record.id),
+    );
     return { id: record.id, removed, memories: memories.map(({ id }) => id) };
   });
 }
@@ -38,7 +45,8 @@ export async function markIgnored(workspace: Workspace, record: LedgerRecord): P
   await addErased(layout, record.messages.filter(Boolean));
   await removeSnapshot(layout, record.id);
 
-  const isFromIt = ({ sources = [] }: { sources?: string[] }) => conversationOf(sources[0] ?? "") === record.id;
+  const isFromIt = ({ sources = [] }: { sources?: string[] }) =>
+    conversationOf(sources[0] ?? "") === record.id;
   const reviews = readReviews(layout);
   for (const review of reviews.values()) if (isFromIt(review)) reviews.delete(review.id);
   await writeReviews(layout, reviews);

@@ -30,6 +30,7 @@ export class Budget {
   /** A bad key or a rate limit will fail every request; a refusal is about one chunk alone. */
   failed({ code }: MemError): void {
     if (code !== "api_refusal") this.failuresInARow++;
-    this.halted ||= code === "api_auth" || code === "api_rate_limit" || this.failuresInARow >= MOST_FAILURES_IN_A_ROW;
+    this.halted ||=
+      code === "api_auth" || code === "api_rate_limit" || this.failuresInARow >= MOST_FAILURES_IN_A_ROW;
   }
 }

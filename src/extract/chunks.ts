@@ -32,7 +32,13 @@ export function unitsOf(messages: Message[], keys: string[], unread: Set<string>
       .map((earlier, at) => ({ message: from + at, role: earlier.role, text: shorten(earlier.text) }))
       .filter((earlier) => earlier.text);
     const parts = whole ? [text] : split(text);
-    return parts.map((part, at) => ({ key, partKey: parts.length > 1 ? `${key}/${at}` : key, message, text: part, context: at === 0 ? context : [] }));
+    return parts.map((part, at) => ({
+      key,
+      partKey: parts.length > 1 ? `${key}/${at}` : key,
+      message,
+      text: part,
+      context: at === 0 ? context : [],
+    }));
   });
 }
 

@@ -30,7 +30,9 @@ export function deliver(workspace: Workspace, batches: Batch[], sorted: Sorted):
     const added = new Map<string, Candidate>();
     for (const batch of batches) {
       // The conversation may have been ignored or forgotten, or delivered by another process, since it was read.
-      const backlog = batch.conversation ? (readRecord(layout, batch.conversation)?.backlog ?? []) : batch.candidates;
+      const backlog = batch.conversation
+        ? (readRecord(layout, batch.conversation)?.backlog ?? [])
+        : batch.candidates;
       for (const { id } of backlog) {
         const candidate = sorted.fresh.get(id);
         if (candidate && !reviews.has(id) && !versions.get(id)) added.set(id, candidate);
@@ -42,8 +44,12 @@ export function deliver(workspace: Workspace, batches: Batch[], sorted: Sorted):
       const [memory, pending] = [versions.get(of), added.get(of) ?? inbox.get(of)];
       const said = memory ?? pending;
       if (!said || candidate.adopted || !isAnotherConversation(candidate, said.sources)) continue;
-      const stronger = { sources: [...said.sources, ...candidate.sources], confidence: strengthen(said.confidence, candidate) };
-      if (memory) confirmed.add(confirm(workspace, versions, versions.change(memory, stronger), candidate).id);
+      const stronger = {
+        sources: [...said.sources, ...candidate.sources],
+        confidence: strengthen(said.confidence, candidate),
+      };
+      if (memory)
+        confirmed.add(confirm(workspace, versions, versions.change(memory, stronger), candidate).id);
       else if (added.has(of)) added.set(of, { ...(pending as Candidate), ...stronger });
       else inbox.update({ ...(pending as Candidate), ...stronger });
     }
@@ -54,15 +60,25 @@ export function deliver(workspace: Workspace, batches: Batch[], sorted: Sorted):
       if (mine.length > 0) inbox.add(name, title, mine.toSorted(sorted.order));
     }
     await inbox.save();
-    for (const { id, text, sources } of added.values()) reviews.set(id, { id, outcome: "pending", text, sources });
+    for (const { id, text, sources } of added.values())
+      reviews.set(id, { id, outcome: "pending", text, sources });
     await writeReviews(layout, reviews);
     for (const { conversation, candidates } of batches) {
       const record = conversation ? readRecord(layout, conversation) : undefined;
       const handled = new Set(candidates.map(({ id }) => id).filter((id) => !sorted.overflow.has(id)));
-      if (record) await writeRecord(layout, { ...record, backlog: record.backlog.filter(({ id }) => !handled.has(id)) });
+      if (record)
+        await writeRecord(layout, {
+          ...record,
+          backlog: record.backlog.filter(({ id }) => !handled.has(id)),
+        });
     }
     const candidates = [...added.values()].sort(sorted.order);
-    return { candidates, filtered: sorted.filtered, confirmed: [...confirmed], overflow: sorted.overflow.size };
+    return {
+      candidates,
+      filtered: sorted.filtered,
+      confirmed: [...confirmed],
+      overflow: sorted.overflow.size,
+    };
   });
 }
 
@@ -76,12 +92,19 @@ function strengthen(confidence: number | undefined, candidate: Candidate): numbe
   return Math.round((higher + (1 - higher) / 3) * 100) / 100;
 }
 
-function confirm({ settings: { review } }: Workspace, versions: Versions, memory: Memory, candidate: Candidate): Memory {
+function confirm(
+  { settings: { review } }: Workspace,
+  versions: Versions,
+  memory: Memory,
+  candidate: Candidate,
+): Memory {
   const refreshed = versions.change(memory, {
     updated: candidate.date > memory.updated ? candidate.date : memory.updated,
     ...(memory.layer === "scratch" && { layer: candidate.layer }),
   });
   const oftenSaid = new Set(memory.sources.map(conversationOf)).size >= CONVERSATIONS_TO_ACTIVATE;
   const saidOutright = review.auto_accept && candidate.confidence >= review.min_confidence;
-  return memory.status === "tentative" && (oftenSaid || saidOutright) ? versions.activate(refreshed) : refreshed;
+  return memory.status === "tentative" && (oftenSaid || saidOutright)
+    ? versions.activate(refreshed)
+    : refreshed;
 }

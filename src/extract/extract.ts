@@ -32,10 +32,20 @@ interface Job {
 }
 
 /** Reads what is new in these conversations and puts candidates in the inbox. */
-export async function extract(workspace: Workspace, claude: Claude | undefined, sources: Extractable[], options: ExtractionOptions): Promise<Extraction> {
+export async function extract(
+  workspace: Workspace,
+  claude: Claude | undefined,
+  sources: Extractable[],
+  options: ExtractionOptions,
+): Promise<Extraction> {
   const waiting = new Inbox(workspace.layout.root, today(workspace)).candidates;
   const names = new NamesInUse([...(await workspace.index.memories()), ...waiting]);
-  const reader = new Reader(workspace, names, claude, waiting.filter(({ verdict }) => verdict === "rejected"));
+  const reader = new Reader(
+    workspace,
+    names,
+    claude,
+    waiting.filter(({ verdict }) => verdict === "rejected"),
+  );
   return new Run(workspace, claude, reader, options).extract(sources);
 }
 
@@ -60,7 +70,8 @@ class Run {
     this.keyring = new Keyring(workspace);
     this.budget = new Budget(options.maxTokens ?? Infinity, claude?.usage);
     this.requests = pLimit(claude ? workspace.settings.extraction.concurrency : 1);
-    for (const record of readRecords(workspace.layout)) for (const key of record.extracted) this.extracted.add(key);
+    for (const record of readRecords(workspace.layout))
+      for (const key of record.extracted) this.extracted.add(key);
   }
 
   async extract(sources: Extractable[]): Promise<Extraction> {
@@ -96,7 +107,15 @@ class Run {
       const units = snapshot ? this.unitsIn(snapshot) : [];
       const chunkTokens = this.chunksIn(units).map(({ tokens }) => tokens + overhead);
       const messages = new Set(units.map(({ key }) => key)).size;
-      jobs.set(id, { id, source, title: snapshot?.title ?? "", cwd: snapshot?.cwd, project: record.project, messages, chunkTokens });
+      jobs.set(id, {
+        id,
+        source,
+        title: snapshot?.title ?? "",
+        cwd: snapshot?.cwd,
+        project: record.project,
+        messages,
+        chunkTokens,
+      });
     }
     this.progress.total = [...jobs.values()].reduce((sum, job) => sum + job.chunkTokens.length, 0);
     return [...jobs.values()];
@@ -129,11 +148,21 @@ class Run {
     const snapshot = job.messages > 0 ? await this.load(job.id, job.source, true) : undefined;
     const units = snapshot ? this.unitsIn(snapshot) : [];
     if (!snapshot || units.length === 0) return this.save(job, [], [], []);
-    const setting = { snapshot, project: job.project ?? null, projectGiven: this.options.project !== undefined };
+    const setting = {
+      snapshot,
+      project: job.project ?? null,
+      projectGiven: this.options.project !== undefined,
+    };
     await this.requests.map(this.chunksIn(units), async (chunk) => {
       const candidates = await this.readChunk(job, chunk, setting);
       if (candidates) await this.save(job, chunk.units, units, candidates);
-      this.workspace.notify({ type: "progress", task: "Extracting", done: ++this.progress.done, total: this.progress.total, unit: "items" });
+      this.workspace.notify({
+        type: "progress",
+        task: "Extracting",
+        done: ++this.progress.done,
+        total: this.progress.total,
+        unit: "items",
+      });
     });
     const keys = [...new Set(units.map(({ key }) => key))];
     const read = keys.filter((key) => this.extracted.has(key)).length;
@@ -156,10 +185,17 @@ class Run {
   }
 
   /** One write marks a chunk as read and keeps what came of it, so it is never paid for twice. */
-  private async save({ id, project }: Job, done: Unit[], all: Unit[], candidates: Candidate[]): Promise<void> {
+  private async save(
+    { id, project }: Job,
+    done: Unit[],
+    all: Unit[],
+    candidates: Candidate[],
+  ): Promise<void> {
     const { layout } = this.workspace;
     for (const { partKey } of done) this.extracted.add(partKey);
-    const unfinished = new Set(all.filter(({ partKey }) => !this.extracted.has(partKey)).map(({ key }) => key));
+    const unfinished = new Set(
+      all.filter(({ partKey }) => !this.extracted.has(partKey)).map(({ key }) => key),
+    );
     const finished = done.map(({ key }) => key).filter((key) => !unfinished.has(key));
     for (const key of finished) this.extracted.add(key);
     await write(this.workspace, async () => {
@@ -172,7 +208,9 @@ class Run {
         project,
         unread: record.unread.filter((key) => !this.extracted.has(key)),
         extracted: [...new Set([...record.extracted, ...done.map(({ partKey }) => partKey), ...finished])],
-        backlog: [...new Map([...record.backlog, ...candidates.filter(stillKnown)].map((c) => [c.id, c])).values()],
+        backlog: [
+          ...new Map([...record.backlog, ...candidates.filter(stillKnown)].map((c) => [c.id, c])).values(),
+        ],
       });
     });
   }
@@ -186,7 +224,13 @@ class Run {
   private async compareAndDeliver(batches: Batch[]) {
     const { workspace, claude, budget } = this;
     const judging = claude && (await import("./judge.js"));
-    const sorted = await sortOut(workspace, batches, claude && judging && ((all) => judging.judge(workspace, claude, all, (tokens) => budget.reserve(tokens))));
+    const sorted = await sortOut(
+      workspace,
+      batches,
+      claude &&
+        judging &&
+        ((all) => judging.judge(workspace, claude, all, (tokens) => budget.reserve(tokens))),
+    );
     return deliver(workspace, batches, sorted);
   }
 

@@ -21,7 +21,12 @@ const NEAREST = 5;
 const MOST_OTHERS = 12;
 
 /** Has Claude judge the closest neighbours, in place of the rules. If it cannot, the rules' judgement stands. */
-export async function judge(workspace: Workspace, claude: Claude, comparisons: Comparison[], reserve: (tokens: number) => boolean): Promise<void> {
+export async function judge(
+  workspace: Workspace,
+  claude: Claude,
+  comparisons: Comparison[],
+  reserve: (tokens: number) => boolean,
+): Promise<void> {
   const system = readTemplate("compare-prompt.md", workspace.layout.vault);
   const masker = new Masker(workspace);
   const open = comparisons.map(worthAsking).filter(({ neighbours }) => neighbours.length > 0);
@@ -38,7 +43,10 @@ export async function judge(workspace: Workspace, claude: Claude, comparisons: C
       apply(batch, (await claude.ask({ system, data: { items }, list: "pairs", item: Pair })).items);
     } catch (error) {
       if (!(error instanceof MemError)) throw error;
-      return workspace.notify({ type: "warning", message: `Compared with existing memories by rules instead. ${error.message}` });
+      return workspace.notify({
+        type: "warning",
+        message: `Compared with existing memories by rules instead. ${error.message}`,
+      });
     }
   }
 }
@@ -57,7 +65,9 @@ function apply(batch: Comparison[], pairs: z.infer<typeof Pair>[]): void {
       const said = pairs.find((pair) => pair.item === item && pair.other === other)?.relation;
       // Dropping a correction as a repeat is the one mistake that nobody would see in review.
       const unsafe = said === "repeat" && differInSubstance(neighbour.other.text, candidate.text);
-      neighbour.relation = unsafe ? "similar" : (said ?? (neighbour.relation === "unrelated" ? "unrelated" : "similar"));
+      neighbour.relation = unsafe
+        ? "similar"
+        : (said ?? (neighbour.relation === "unrelated" ? "unrelated" : "similar"));
     }
   }
 }

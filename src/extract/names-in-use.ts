@@ -45,13 +45,29 @@ export class NamesInUse {
     const cues = [...new Set(proposal.cues.map((cue) => cue.trim()).filter(Boolean))].slice(0, 8);
     const confidence = Math.round(proposal.confidence * 100) / 100;
     this.learn({ project, topic, tags });
-    return { id, text, kind, layer, topic, project, tags, confidence, quote, cues, date: dayOf(said), time: timeOf(said), sources, verdict: "pending" };
+    return {
+      id,
+      text,
+      kind,
+      layer,
+      topic,
+      project,
+      tags,
+      confidence,
+      quote,
+      cues,
+      date: dayOf(said),
+      time: timeOf(said),
+      sources,
+      verdict: "pending",
+    };
   }
 
   private learn({ project, topic, tags }: Filed): void {
     const topics = this.topicsByProject.get(project) ?? new Map<string, string>();
     this.topicsByProject.set(project, topics);
     if (!topics.has(tagKey(topic))) topics.set(tagKey(topic), topic);
-    for (const tag of tags) if (!this.tagsByKey.has(tag.toLowerCase())) this.tagsByKey.set(tag.toLowerCase(), tag);
+    for (const tag of tags)
+      if (!this.tagsByKey.has(tag.toLowerCase())) this.tagsByKey.set(tag.toLowerCase(), tag);
   }
 }

@@ -32,16 +32,26 @@ export class Pool {
   }
 
   /** Judged by the offline rules. `scope` is the project in which the candidate was said. */
-  neighbours(candidate: Candidate, scope: string | null, nearest: { memory: Memory; cosine?: number }[]): Neighbour[] {
+  neighbours(
+    candidate: Candidate,
+    scope: string | null,
+    nearest: { memory: Memory; cosine?: number }[],
+  ): Neighbour[] {
     const others = [
       ...inScope(this.byWords.get(sameKey(candidate.text)), scope),
       ...nearest.map(({ memory }) => memory),
       ...inScope(this.candidates, scope).slice(-LATEST_CANDIDATES).reverse(),
-      ...inScope(this.byTopic.get(tagKey(candidate.topic)), scope).slice(-LATEST_IN_TOPIC).reverse(),
+      ...inScope(this.byTopic.get(tagKey(candidate.topic)), scope)
+        .slice(-LATEST_IN_TOPIC)
+        .reverse(),
     ];
     return [...new Map(others.map((other) => [other.id, other])).values()].map((other) => {
       const [older, newer] = isEarlier(candidate, other) ? [candidate, other] : [other, candidate];
-      const relation = compare(older.text, newer.text, nearest.find(({ memory }) => memory.id === other.id)?.cosine);
+      const relation = compare(
+        older.text,
+        newer.text,
+        nearest.find(({ memory }) => memory.id === other.id)?.cosine,
+      );
       return { other, relation: relation === "replaces" ? "conflict" : relation };
     });
   }

@@ -2,7 +2,9 @@ import { bySaid, type Candidate } from "../domain/candidate.js";
 import { isEarlier, lastSaid } from "../workspace/versions.js";
 import type { Known, Neighbour } from "./neighbours.js";
 
-export type Placement = { repeats: Known } | { links: Pick<Candidate, "replaces" | "replacedBy" | "merges" | "similar">; note?: string };
+export type Placement =
+  | { repeats: Known }
+  | { links: Pick<Candidate, "replaces" | "replacedBy" | "merges" | "similar">; note?: string };
 
 const MOST_SIMILAR = 3;
 
@@ -10,7 +12,8 @@ const MOST_SIMILAR = 3;
 export function placeInHistory(candidate: Candidate, neighbours: Neighbour[]): Placement {
   // One project may differ from what holds everywhere else, so only a person can let it retire a global memory.
   const mayRetire = ({ project }: Known) => project !== null || candidate.project === null;
-  const having = (relation: Neighbour["relation"]) => neighbours.filter((n) => n.relation === relation).map((n) => n.other);
+  const having = (relation: Neighbour["relation"]) =>
+    neighbours.filter((n) => n.relation === relation).map((n) => n.other);
   const conflicts = inOrderSaid(having("conflict").filter(mayRetire));
   const earlier = conflicts.filter((other) => !isEarlier(candidate, other));
   const later = conflicts.find((other) => isEarlier(candidate, other));
@@ -20,15 +23,24 @@ export function placeInHistory(candidate: Candidate, neighbours: Neighbour[]): P
   const repeats = having("repeat").find(standing);
   if (repeats) return { repeats };
 
-  if (later) return { links: { replacedBy: later.id }, note: `Said before "${later.text}", so it is filed as history.` };
+  if (later)
+    return {
+      links: { replacedBy: later.id },
+      note: `Said before "${later.text}", so it is filed as history.`,
+    };
   const replaced = earlier.at(-1);
   if (replaced) {
     const merges = earlier.slice(0, -1).map(({ id }) => id);
-    const note = `Replaces ${earlier.map(({ text }) => `"${text}"`).reverse().join(" and ")}`;
+    const note = `Replaces ${earlier
+      .map(({ text }) => `"${text}"`)
+      .reverse()
+      .join(" and ")}`;
     return { links: { replaces: replaced.id, merges: merges.length > 0 ? merges : undefined }, note };
   }
   const similar = [...having("conflict"), ...having("similar")].slice(0, MOST_SIMILAR);
-  return similar[0] ? { links: { similar: similar.map(({ id }) => id) }, note: `Similar to "${similar[0].text}"` } : { links: {} };
+  return similar[0]
+    ? { links: { similar: similar.map(({ id }) => id) }, note: `Similar to "${similar[0].text}"` }
+    : { links: {} };
 }
 
 /** With no times to tell them apart, memories come before candidates, and messages keep their order. */

@@ -8,7 +8,10 @@ import type { Workspace } from "../workspace/workspace.js";
 import { write } from "../workspace/write.js";
 
 /** The project for a conversation held in `cwd`: the one tied to it, else its git repository, which gets tied. */
-export async function projectOfFolder(workspace: Workspace, cwd: string | undefined): Promise<string | undefined> {
+export async function projectOfFolder(
+  workspace: Workspace,
+  cwd: string | undefined,
+): Promise<string | undefined> {
   if (!cwd || !isAbsolute(cwd)) return undefined;
   const { layout, index } = workspace;
   const root = gitRoot(realFolder(cwd));

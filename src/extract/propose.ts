@@ -35,24 +35,37 @@ interface Sheet {
 /** Puts a suggestion in the inbox, after the same redaction and comparison as an extracted one. */
 export function propose(workspace: Workspace, suggestion: Suggestion): Promise<Delivered> {
   const suggestions = [{ ...suggestion, text: cleanText(suggestion.text), id: newMemoryId() }];
-  return proposeSheets(workspace, [{ name: `${today(workspace)}-proposed`, title: "Proposed", said: workspace.now(), suggestions }]);
+  return proposeSheets(workspace, [
+    { name: `${today(workspace)}-proposed`, title: "Proposed", said: workspace.now(), suggestions },
+  ]);
 }
 
 /** Turns each list item or paragraph of existing notes into a candidate. They are not reworded, so no model is asked. */
-export async function proposeNotes(workspace: Workspace, path: string, options: { project?: string | null; encoding?: string }): Promise<Delivered> {
+export async function proposeNotes(
+  workspace: Workspace,
+  path: string,
+  options: { project?: string | null; encoding?: string },
+): Promise<Delivered> {
   const { readNotes } = await import("../transcripts/notes.js");
   const sheets = (await readNotes(path, options)).map(({ path: file, title, modified, notes }) => ({
     name: `${today(workspace)}-notes-${shortId("c", file)}`,
     title,
     said: modified,
-    suggestions: notes.map((note) => ({ ...note, project: options.project, id: shortId("m", "note", options.project ?? "", note.text) })),
+    suggestions: notes.map((note) => ({
+      ...note,
+      project: options.project,
+      id: shortId("m", "note", options.project ?? "", note.text),
+    })),
   }));
   return proposeSheets(workspace, sheets);
 }
 
 async function proposeSheets(workspace: Workspace, sheets: Sheet[]): Promise<Delivered> {
   const { layout, index } = workspace;
-  const names = new NamesInUse([...(await index.memories()), ...new Inbox(layout.root, today(workspace)).candidates]);
+  const names = new NamesInUse([
+    ...(await index.memories()),
+    ...new Inbox(layout.root, today(workspace)).candidates,
+  ]);
   const projects = await index.projects();
   const masker = new Masker(workspace);
   const filtered: Filtered[] = [];

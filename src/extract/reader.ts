@@ -40,7 +40,11 @@ export class Reader {
     this.system = this.prompt("extract-prompt.md");
     const reviews = [...readReviews(workspace.layout).values()].filter(isExample);
     this.pastReviews = [
-      ...reviews.map(({ text = "", outcome, edited }) => ({ proposed: text, verdict: outcome, rewritten: edited })),
+      ...reviews.map(({ text = "", outcome, edited }) => ({
+        proposed: text,
+        verdict: outcome,
+        rewritten: edited,
+      })),
       ...rejectedInInbox.map(({ text }) => ({ proposed: text, verdict: "rejected" })),
     ].slice(-EXAMPLES);
   }
@@ -51,7 +55,9 @@ export class Reader {
   }
 
   async read(units: Unit[], setting: Setting): Promise<{ candidates: Candidate[]; filtered: Filtered[] }> {
-    const { kept, filtered } = await (this.claude ? this.byClaude(this.claude, units, setting) : this.byRules(units, setting));
+    const { kept, filtered } = await (this.claude
+      ? this.byClaude(this.claude, units, setting)
+      : this.byRules(units, setting));
     const { snapshot, project, projectGiven } = setting;
     const candidates = kept.map((proposal) => {
       const { message, text, adopted } = proposal;
@@ -64,13 +70,18 @@ export class Reader {
       });
       return adopted ? { ...candidate, adopted } : candidate;
     });
-    return { candidates: [...new Map(candidates.map((candidate) => [candidate.id, candidate])).values()], filtered };
+    return {
+      candidates: [...new Map(candidates.map((candidate) => [candidate.id, candidate])).values()],
+      filtered,
+    };
   }
 
   private async byRules(units: Unit[], { project }: Setting) {
     const known = { topics: this.names.topics(project) };
     const found = units.map(({ text, message }) => ({ message, ...proposeByRules(text, known) }));
-    const proposals = found.flatMap(({ message, proposals }): Supported[] => proposals.map((proposal) => ({ ...proposal, message })));
+    const proposals = found.flatMap(({ message, proposals }): Supported[] =>
+      proposals.map((proposal) => ({ ...proposal, message })),
+    );
     const { kept, filtered } = await screen(this.workspace, proposals);
     return { kept, filtered: [...found.flatMap(({ passedOver }) => passedOver), ...filtered] };
   }
@@ -83,10 +94,16 @@ export class Reader {
       project,
       topics: await this.masker.texts(this.names.topics(project)),
       tags: await this.masker.texts(this.names.tags),
-      pastReviews: await Promise.all(this.pastReviews.map(async (review) => ({ ...review, proposed: (await masked(review.proposed)) ?? "" }))),
+      pastReviews: await Promise.all(
+        this.pastReviews.map(async (review) => ({
+          ...review,
+          proposed: (await masked(review.proposed)) ?? "",
+        })),
+      ),
       dayOf: (message) => dayOf(this.saidAt(snapshot, message)),
     });
-    const askAgain = (doubtful: Supported[]) => secondOpinions(claude, this.prompt("check-prompt.md"), doubtful);
+    const askAgain = (doubtful: Supported[]) =>
+      secondOpinions(claude, this.prompt("check-prompt.md"), doubtful);
     const { kept, filtered } = await screen(this.workspace, await this.redacted(found.proposals), askAgain);
     return { kept: await this.redacted(kept), filtered: [...found.filtered, ...filtered] };
   }
@@ -103,12 +120,15 @@ export class Reader {
 
   /** A message with no time of its own takes the last one before it, or the present. */
   private saidAt({ messages }: Snapshot, message: number): Date {
-    const at = messages[message]?.at ?? messages.findLast((earlier, index) => index < message && earlier.at)?.at;
+    const at =
+      messages[message]?.at ?? messages.findLast((earlier, index) => index < message && earlier.at)?.at;
     return at ? new Date(at) : this.workspace.now();
   }
 
   private prompt(name: string): string {
     const { layout, settings } = this.workspace;
-    return fillTemplate(readTemplate(name, layout.vault), { max_length: settings.summary.max_summary_length });
+    return fillTemplate(readTemplate(name, layout.vault), {
+      max_length: settings.summary.max_summary_length,
+    });
   }
 }

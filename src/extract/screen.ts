@@ -22,17 +22,27 @@ export async function screen<T extends Proposal>(
     return !reason;
   };
   const thin = ({ text }: T) =>
-    density(text) < summary.min_information_density ? "it says too little (summary.min_information_density)" : undefined;
-  const unsignalled = ({ kind, quote }: T) => extraction.require_signal_words && kind === "preference" && !hasSignalWords(quote);
+    density(text) < summary.min_information_density
+      ? "it says too little (summary.min_information_density)"
+      : undefined;
+  const unsignalled = ({ kind, quote }: T) =>
+    extraction.require_signal_words && kind === "preference" && !hasSignalWords(quote);
 
-  const passed = proposals.filter((proposal) => unless(proposal, unfit(workspace, proposal) ?? thin(proposal)));
+  const passed = proposals.filter((proposal) =>
+    unless(proposal, unfit(workspace, proposal) ?? thin(proposal)),
+  );
   const opinions = await askAgain?.(passed.filter((p) => unsignalled(p) || isOverLong(workspace, p.text)));
   const reason = `a preference with no signal words${askAgain ? ", and not lasting on a second look" : ""} (extraction.require_signal_words)`;
   const kept = passed
-    .filter((proposal) => unless(proposal, unsignalled(proposal) && !opinions?.get(proposal)?.lasting ? reason : undefined))
+    .filter((proposal) =>
+      unless(proposal, unsignalled(proposal) && !opinions?.get(proposal)?.lasting ? reason : undefined),
+    )
     .map((proposal) => {
       const shorter = { ...proposal, text: opinions?.get(proposal)?.text.trim() ?? "" };
-      const usable = isOverLong(workspace, proposal.text) && shorter.text.length < proposal.text.length && !unfit(workspace, shorter);
+      const usable =
+        isOverLong(workspace, proposal.text) &&
+        shorter.text.length < proposal.text.length &&
+        !unfit(workspace, shorter);
       return usable ? shorter : proposal;
     });
   return { kept, filtered };
@@ -41,9 +51,11 @@ export async function screen<T extends Proposal>(
 /** Why this can never be a candidate, whoever proposed it. */
 export function unfit(workspace: Workspace, proposal: Proposal): string | undefined {
   const { text, typeTag } = proposal;
-  if (isPrivate(workspace, { ...proposal, tags: [typeTag] })) return "it holds a private keyword (privacy.keywords)";
+  if (isPrivate(workspace, { ...proposal, tags: [typeTag] }))
+    return "it holds a private keyword (privacy.keywords)";
   if (isOnlyMask(text)) return "it is only a secret, which was masked";
-  if (lengthOf(text.trim()) < Math.max(1, workspace.settings.extraction.min_length)) return "it is too short (extraction.min_length)";
+  if (lengthOf(text.trim()) < Math.max(1, workspace.settings.extraction.min_length))
+    return "it is too short (extraction.min_length)";
   return text.length > MAX_TEXT_LENGTH ? "it is longer than 10,000 characters" : undefined;
 }
 

@@ -32,7 +32,11 @@ const NEAREST = 8;
 const order = (a: Candidate, b: Candidate): number => bySaid(a, b) || messageOf(a) - messageOf(b);
 
 /** Compares candidates with the vault and with each other. It takes no lock, since `rejudge` may ask a model. */
-export async function sortOut(workspace: Workspace, batches: Batch[], rejudge?: (comparisons: Comparison[]) => Promise<void>): Promise<Sorted> {
+export async function sortOut(
+  workspace: Workspace,
+  batches: Batch[],
+  rejudge?: (comparisons: Comparison[]) => Promise<void>,
+): Promise<Sorted> {
   const sorted: Sorted = { fresh: new Map(), repeats: [], filtered: [], overflow: new Set(), order };
   const { pool, isDelivered, refusal } = await survey(workspace);
   const comparisons: Comparison[] = [];
@@ -43,8 +47,13 @@ export async function sortOut(workspace: Workspace, batches: Batch[], rejudge?: 
       return !reason;
     });
     const cap = conversation ? workspace.settings.extraction.max_items_per_session : Infinity;
-    const chosen = withinCap(open, cap, (candidate) => pool.has(candidate.text, scope), sorted.overflow).sort(order);
-    const nearest = await workspace.index.nearest(chosen.map(({ text }) => text), { project: scope, limit: NEAREST });
+    const chosen = withinCap(open, cap, (candidate) => pool.has(candidate.text, scope), sorted.overflow).sort(
+      order,
+    );
+    const nearest = await workspace.index.nearest(
+      chosen.map(({ text }) => text),
+      { project: scope, limit: NEAREST },
+    );
     for (const [at, candidate] of chosen.entries()) {
       comparisons.push({ candidate, neighbours: pool.neighbours(candidate, scope, nearest[at] ?? []) });
       pool.add(candidate);
@@ -55,14 +64,22 @@ export async function sortOut(workspace: Workspace, batches: Batch[], rejudge?: 
   // A candidate that proved to be a repeat is not delivered, so whatever refers to it means the original.
   const originals = new Map<string, Known>();
   for (const { candidate, neighbours } of comparisons) {
-    const resolved = neighbours.map((neighbour) => ({ ...neighbour, other: originals.get(neighbour.other.id) ?? neighbour.other }));
-    const placement = placeInHistory(candidate, resolved.filter(({ other }, at) => resolved.findIndex((n) => n.other.id === other.id) === at));
+    const resolved = neighbours.map((neighbour) => ({
+      ...neighbour,
+      other: originals.get(neighbour.other.id) ?? neighbour.other,
+    }));
+    const placement = placeInHistory(
+      candidate,
+      resolved.filter(({ other }, at) => resolved.findIndex((n) => n.other.id === other.id) === at),
+    );
     if ("repeats" in placement) {
       originals.set(candidate.id, placement.repeats);
       sorted.repeats.push({ candidate, of: placement.repeats.id });
       sorted.filtered.push({ text: candidate.text, reason: `a duplicate of ${placement.repeats.id}` });
     } else {
-      const long = isOverLong(workspace, candidate.text) ? "Longer than summary.max_summary_length." : undefined;
+      const long = isOverLong(workspace, candidate.text)
+        ? "Longer than summary.max_summary_length."
+        : undefined;
       const note = [placement.note, long].filter(Boolean).join(" ") || undefined;
       sorted.fresh.set(candidate.id, { ...candidate, ...placement.links, note });
     }
@@ -76,7 +93,8 @@ async function survey(workspace: Workspace) {
   const waiting = new Inbox(layout.root, today(workspace)).candidates.filter(({ retires }) => !retires);
   const reviews = readReviews(layout);
   const pool = new Pool();
-  for (const memory of memories) if (!isRetired(memory) && !isExpired(memory, today(workspace))) pool.add(memory);
+  for (const memory of memories)
+    if (!isRetired(memory) && !isExpired(memory, today(workspace))) pool.add(memory);
   for (const candidate of waiting) if (candidate.verdict !== "rejected") pool.add(candidate);
 
   const ids = new Set([...memories, ...waiting].map(({ id }) => id));
@@ -84,7 +102,8 @@ async function survey(workspace: Workspace) {
     ...[...reviews.values()].filter(({ outcome }) => outcome === "rejected").map(({ hash }) => hash),
     ...waiting.filter(({ verdict }) => verdict === "rejected").map(({ text }) => hashOfText(text)),
   ]);
-  const retiredKey = ({ project, text }: Pick<Memory, "project" | "text">) => JSON.stringify([project, sameKey(text)]);
+  const retiredKey = ({ project, text }: Pick<Memory, "project" | "text">) =>
+    JSON.stringify([project, sameKey(text)]);
   const retired = new Map(memories.filter(isRetired).map((memory) => [retiredKey(memory), memory]));
   return {
     pool,
@@ -98,7 +117,12 @@ async function survey(workspace: Workspace) {
 }
 
 /** The most confident, then the latest. Word-for-word repeats add nothing to review, so they do not count. */
-function withinCap(candidates: Candidate[], cap: number, isKnown: (candidate: Candidate) => boolean, overflow: Set<string>): Candidate[] {
+function withinCap(
+  candidates: Candidate[],
+  cap: number,
+  isKnown: (candidate: Candidate) => boolean,
+  overflow: Set<string>,
+): Candidate[] {
   const counted = new Set<string>();
   return candidates
     .toSorted((a, b) => b.confidence - a.confidence || order(b, a))

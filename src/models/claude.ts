@@ -35,7 +35,12 @@ export class Claude {
   ) {}
 
   /** Items are checked one by one, so that a bad one costs only itself. */
-  async ask<Item>({ system, data, list, item }: Question<Item>): Promise<{ items: Item[]; malformed: unknown[] }> {
+  async ask<Item>({
+    system,
+    data,
+    list,
+    item,
+  }: Question<Item>): Promise<{ items: Item[]; malformed: unknown[] }> {
     const request = {
       model: modelName(this.model),
       max_tokens: MAX_REPLY_TOKENS,
@@ -45,7 +50,10 @@ export class Claude {
     };
     let reply = await this.send(request);
     if (reply.stop_reason === "schema_enforcement_failed") reply = await this.send(request);
-    const checked = listIn(textOf(reply), list).map((raw) => ({ raw, result: item.safeParse(lowerCased(raw)) }));
+    const checked = listIn(textOf(reply), list).map((raw) => ({
+      raw,
+      result: item.safeParse(lowerCased(raw)),
+    }));
     const items = checked.flatMap(({ result }) => (result.success ? [result.data] : []));
     if (items.length === 0 && checked.length > 0) throw badReply();
     return { items, malformed: checked.filter(({ result }) => !result.success).map(({ raw }) => raw) };
@@ -85,10 +93,18 @@ export function createClient(): Anthropic {
 
 function textOf(reply: Anthropic.Message): string {
   if (reply.stop_reason === "refusal") {
-    throw new MemError("api_refusal", "Claude declined to read part of the conversation.", "Use `--extractor rules` for that part.");
+    throw new MemError(
+      "api_refusal",
+      "Claude declined to read part of the conversation.",
+      "Use `--extractor rules` for that part.",
+    );
   }
   if (reply.stop_reason === "max_tokens" || reply.stop_reason === "model_context_window_exceeded") {
-    throw new MemError("api_cut_off", "Claude's reply was cut off, so none of it was kept.", "Run the command again.");
+    throw new MemError(
+      "api_cut_off",
+      "Claude's reply was cut off, so none of it was kept.",
+      "Run the command again.",
+    );
   }
   if (reply.stop_reason !== "end_turn") throw badReply();
   return reply.content.map((block) => (block.type === "text" ? block.text : "")).join("");
@@ -97,7 +113,9 @@ function textOf(reply: Anthropic.Message): string {
 /** A compatible server may ignore the schema, and wrap the JSON in a fence or in prose, or send the list alone. */
 function listIn(text: string, key: string): unknown[] {
   for (const [open, close] of ["{}", "[]"]) {
-    const parsed = parseOrNothing(text.slice(text.indexOf(open as string), text.lastIndexOf(close as string) + 1));
+    const parsed = parseOrNothing(
+      text.slice(text.indexOf(open as string), text.lastIndexOf(close as string) + 1),
+    );
     const bare = open === "[" && !text.slice(0, text.indexOf("[")).includes("{");
     const list = bare ? parsed : (parsed as Record<string, unknown> | undefined)?.[key];
     if (Array.isArray(list)) return list;
@@ -118,10 +136,16 @@ const CHOICES = new Set(["kind", "layer", "relation", "action"]);
 /** The API does not promise the letter case of an enum's value. */
 function lowerCased(item: unknown): unknown {
   const entries = Object.entries(item ?? {}).filter(([, value]) => value !== null);
-  return Object.fromEntries(entries.map(([key, value]) => [key, CHOICES.has(key) ? String(value).toLowerCase() : value]));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, CHOICES.has(key) ? String(value).toLowerCase() : value]),
+  );
 }
 
 function badReply(): MemError {
   const hint = "Run the command again. If it keeps happening, check ANTHROPIC_BASE_URL and extraction.model.";
-  return new MemError("api_bad_reply", "The model's reply was not the JSON that was asked for, so none of it was kept.", hint);
+  return new MemError(
+    "api_bad_reply",
+    "The model's reply was not the JSON that was asked for, so none of it was kept.",
+    hint,
+  );
 }

@@ -35,10 +35,13 @@ export function commit(workspace: Workspace, auto?: string[]): Promise<Committed
     const masker = new Masker(workspace);
     const result: Committed = { committed: [], retired: [], rejected: 0, pending: 0, failures: [] };
     for (const { message, hint } of inbox.problems) notify({ type: "warning", message, hint });
-    if (!auto && inbox.problems.length === 0) result.rejected = rejectDeleted(reviews, inbox, filing.versions);
+    if (!auto && inbox.problems.length === 0)
+      result.rejected = rejectDeleted(reviews, inbox, filing.versions);
 
     const chosen = new Set(auto);
-    const due = inbox.candidates.filter(({ id, verdict }) => (auto ? chosen.has(id) && verdict === "pending" : verdict !== "pending"));
+    const due = inbox.candidates.filter(({ id, verdict }) =>
+      auto ? chosen.has(id) && verdict === "pending" : verdict !== "pending",
+    );
     for (const { id } of due.sort(bySaid)) {
       // The inbox file may have been edited by hand since it was redacted.
       const candidate = await masker.wording(inbox.get(id) as Candidate);
@@ -68,17 +71,28 @@ export function commit(workspace: Workspace, auto?: string[]): Promise<Committed
 
 /** Deleting a line from an inbox file rejects it. */
 function rejectDeleted(reviews: Map<string, Review>, inbox: Inbox, versions: Versions): number {
-  const deleted = [...reviews.values()].filter(({ id, outcome }) => outcome === "pending" && !inbox.get(id) && !versions.get(id));
-  for (const review of deleted) reviews.set(review.id, { ...review, outcome: "rejected", hash: review.text && hashOfText(review.text) });
+  const deleted = [...reviews.values()].filter(
+    ({ id, outcome }) => outcome === "pending" && !inbox.get(id) && !versions.get(id),
+  );
+  for (const review of deleted)
+    reviews.set(review.id, { ...review, outcome: "rejected", hash: review.text && hashOfText(review.text) });
   return deleted.length;
 }
 
-function reviewOf({ id, text, verdict, sources, retires, merges }: Candidate, proposed: Review | undefined): Review {
+function reviewOf(
+  { id, text, verdict, sources, retires, merges }: Candidate,
+  proposed: Review | undefined,
+): Review {
   if (proposed && proposed.outcome !== "pending") return proposed;
   // Turning down a clean-up says nothing against the memory's words.
   const isCleanUp = retires !== undefined || (merges !== undefined && proposed?.text === undefined);
-  if (verdict === "rejected") return isCleanUp ? { id, outcome: "rejected" } : { id, outcome: "rejected", text, hash: hashOfText(text), sources };
-  return proposed?.text && proposed.text !== text ? { ...proposed, outcome: "edited", edited: text } : { id, outcome: "accepted" };
+  if (verdict === "rejected")
+    return isCleanUp
+      ? { id, outcome: "rejected" }
+      : { id, outcome: "rejected", text, hash: hashOfText(text), sources };
+  return proposed?.text && proposed.text !== text
+    ? { ...proposed, outcome: "edited", edited: text }
+    : { id, outcome: "accepted" };
 }
 
 class Filing {
@@ -92,7 +106,11 @@ class Filing {
   file(candidate: Candidate, auto: boolean): Memory[] {
     if (candidate.retires) return this.retire(candidate);
     if (isPrivate(this.workspace, candidate)) {
-      throw new MemError("private", `${candidate.id} holds a word from privacy.keywords.`, "Reword it or reject it.");
+      throw new MemError(
+        "private",
+        `${candidate.id} holds a word from privacy.keywords.`,
+        "Reword it or reject it.",
+      );
     }
     const targets = [candidate.replaces ?? [], candidate.merges ?? []].flat();
     const olds = targets.flatMap((id) => this.versions.get(id) ?? []);
@@ -111,7 +129,8 @@ class Filing {
   private add(candidate: Candidate, olds: Memory[], auto: boolean): Memory {
     const { review, summary } = this.workspace.settings;
     const { id, text, kind, layer, topic, project, cues, confidence, date, time, sources } = candidate;
-    const doubtful = auto && confidence < review.min_confidence && new Set(sources.map(conversationOf)).size < 3;
+    const doubtful =
+      auto && confidence < review.min_confidence && new Set(sources.map(conversationOf)).size < 3;
     const later = this.laterWord(candidate, olds);
     const tags = tagList(candidate.tags);
     return this.versions.add({
@@ -128,14 +147,18 @@ class Filing {
   private laterWord(candidate: Candidate, olds: Memory[]): Memory | undefined {
     const named = this.versions.get(candidate.replacedBy);
     if (named && named.status !== "tentative") return named;
-    return olds.map((old) => this.versions.latest(old)).find((current) => !olds.includes(current) && isEarlier(candidate, current));
+    return olds
+      .map((old) => this.versions.latest(old))
+      .find((current) => !olds.includes(current) && isEarlier(candidate, current));
   }
 
   /** Links to candidates that are still in the inbox must hold whichever of the two is committed first. */
   private tellPending({ id, replacedBy }: Candidate, targets: string[]): void {
-    for (const earlier of targets.flatMap((target) => this.inbox.get(target) ?? [])) this.inbox.update({ ...earlier, replacedBy: id });
+    for (const earlier of targets.flatMap((target) => this.inbox.get(target) ?? []))
+      this.inbox.update({ ...earlier, replacedBy: id });
     const later = replacedBy ? this.inbox.get(replacedBy) : undefined;
-    if (later && later.replaces !== id) this.inbox.update({ ...later, merges: [...new Set([...(later.merges ?? []), id])] });
+    if (later && later.replaces !== id)
+      this.inbox.update({ ...later, merges: [...new Set([...(later.merges ?? []), id])] });
   }
 
   private retire({ retires, replacedBy }: Candidate): [] {

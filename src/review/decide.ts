@@ -40,7 +40,10 @@ export async function decide(workspace: Workspace, decisions: Decision[]): Promi
     const memories = admitted.some(({ replaces }) => replaces) ? await workspace.index.memories() : [];
     const decided = admitted.map((decision) => {
       const candidate = inbox.get(decision.id) ?? findById("candidate", decision.id, inbox.candidates);
-      const changed = { ...reworded(candidate, decision), ...relinked(candidate, decision, () => [...memories, ...inbox.candidates]) };
+      const changed = {
+        ...reworded(candidate, decision),
+        ...relinked(candidate, decision, () => [...memories, ...inbox.candidates]),
+      };
       inbox.update(changed);
       return changed;
     });
@@ -50,11 +53,15 @@ export async function decide(workspace: Workspace, decisions: Decision[]): Promi
 }
 
 function reworded(candidate: Candidate, decision: Decision): Candidate {
-  const project = decision.project === undefined ? candidate.project : decision.project && cleanName("project", decision.project);
+  const project =
+    decision.project === undefined
+      ? candidate.project
+      : decision.project && cleanName("project", decision.project);
   const tags = decision.tags ? tagList(decision.tags) : candidate.tags;
   return {
     ...candidate,
-    verdict: oneOf("verdict", ["pending", "accepted", "rejected"] as const, decision.verdict) ?? candidate.verdict,
+    verdict:
+      oneOf("verdict", ["pending", "accepted", "rejected"] as const, decision.verdict) ?? candidate.verdict,
     text: decision.text === undefined ? candidate.text : cleanText(decision.text),
     kind: oneOf("kind", KINDS, decision.kind) ?? candidate.kind,
     layer: oneOf("layer", LAYERS, decision.layer) ?? candidate.layer,
@@ -64,13 +71,21 @@ function reworded(candidate: Candidate, decision: Decision): Candidate {
   };
 }
 
-function relinked(candidate: Candidate, { replaces }: Decision, known: () => (Memory | Candidate)[]): Partial<Candidate> {
+function relinked(
+  candidate: Candidate,
+  { replaces }: Decision,
+  known: () => (Memory | Candidate)[],
+): Partial<Candidate> {
   if (replaces === undefined) return {};
   const cleared = { replaces: undefined, replacedBy: undefined, merges: undefined, note: undefined };
   if (replaces === null) return cleared;
   const old = findById("memory", replaces, known());
   if (old.id === candidate.id || ("status" in old && isRetired(old))) {
-    throw new MemError("usage", `${candidate.id} cannot replace ${old.id}.`, "Choose another memory that is still active.");
+    throw new MemError(
+      "usage",
+      `${candidate.id} cannot replace ${old.id}.`,
+      "Choose another memory that is still active.",
+    );
   }
   return { ...cleared, replaces: old.id, note: `Replaces "${old.text}"` };
 }

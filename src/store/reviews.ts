@@ -1,6 +1,6 @@
+import { join } from "node:path";
 import { sameKey } from "../domain/compare.js";
 import { hashOf } from "../domain/ids.js";
-import { join } from "node:path";
 import { readJsonLines, writeJsonLines } from "./json-files.js";
 import type { Layout } from "./layout.js";
 

@@ -66,7 +66,8 @@ export class TopicDraft {
 
   /** Throws now what `save` would, so that one bad file does not stop the others in the same write. */
   checkWritable(): void {
-    if (!this.writable) editDocument(this.document, { replace: new Map(), append: ["- probe"], appendAt: this.firstSection() });
+    if (!this.writable)
+      editDocument(this.document, { replace: new Map(), append: ["- probe"], appendAt: this.firstSection() });
     this.writable = true;
   }
 

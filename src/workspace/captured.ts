@@ -14,4 +14,3 @@ export interface Captured {
 
 /** What extraction is given: the id of a snapshot, or the conversation itself when none was kept. */
 export type Extractable = string | Snapshot;
-

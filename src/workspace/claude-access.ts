@@ -14,10 +14,18 @@ export function chooseExtractor(workspace: Workspace, asked?: Extractor): Extrac
 }
 
 /** Claude, or nothing if the rules are to be used. */
-export async function openClaude(workspace: Workspace, asked?: Extractor, signal?: AbortSignal): Promise<Claude | undefined> {
+export async function openClaude(
+  workspace: Workspace,
+  asked?: Extractor,
+  signal?: AbortSignal,
+): Promise<Claude | undefined> {
   if (chooseExtractor(workspace, asked) === "rules") return undefined;
   if (!hasApiKey(workspace)) {
-    throw new MemError("api_auth", "The claude extractor needs an API key.", "Set ANTHROPIC_API_KEY, or use `--extractor rules`.");
+    throw new MemError(
+      "api_auth",
+      "The claude extractor needs an API key.",
+      "Set ANTHROPIC_API_KEY, or use `--extractor rules`.",
+    );
   }
   const { Claude, createClient } = await import("../models/claude.js");
   return new Claude(workspace.client ?? createClient(), workspace.settings.extraction.model, signal);

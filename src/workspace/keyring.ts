@@ -30,11 +30,17 @@ export class Keyring {
     const existing = await this.existing();
     if (existing) return existing;
     if (hasSealedSnapshots(layout)) {
-      const hint = "Copy it there from your backup or other machine, or set privacy.key_file. Memories work without it.";
+      const hint =
+        "Copy it there from your backup or other machine, or set privacy.key_file. Memories work without it.";
       throw new MemError("key_missing", `The key for this vault's snapshots is missing: ${path}`, hint);
     }
     const { key, created } = await createKey(path);
-    if (created) notify({ type: "notice", message: `Made a key for snapshots at ${path}`, hint: "Back it up: they cannot be read without it." });
+    if (created)
+      notify({
+        type: "notice",
+        message: `Made a key for snapshots at ${path}`,
+        hint: "Back it up: they cannot be read without it.",
+      });
     this.key = key;
     return key;
   }

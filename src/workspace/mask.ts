@@ -62,7 +62,11 @@ export class Masker {
 /** Redacts what a person typed in. It is refused if it holds one of their private keywords. */
 export async function admit<T extends Wording>(workspace: Workspace, value: T): Promise<T> {
   if (isPrivate(workspace, value)) {
-    throw new MemError("private", "That holds a word from privacy.keywords, so it was not stored.", "Reword it, or change the list in the config.");
+    throw new MemError(
+      "private",
+      "That holds a word from privacy.keywords, so it was not stored.",
+      "Reword it, or change the list in the config.",
+    );
   }
   const masker = new Masker(workspace);
   const masked = await masker.wording(value);
@@ -70,6 +74,12 @@ export async function admit<T extends Wording>(workspace: Workspace, value: T): 
   return masked;
 }
 
-export function isPrivate({ settings }: Workspace, { text, quote, topic, tags = [], cues = [] }: Wording): boolean {
-  return hasPrivateKeyword([text ?? "", quote ?? "", topic ?? "", ...tags, ...cues], settings.privacy.keywords);
+export function isPrivate(
+  { settings }: Workspace,
+  { text, quote, topic, tags = [], cues = [] }: Wording,
+): boolean {
+  return hasPrivateKeyword(
+    [text ?? "", quote ?? "", topic ?? "", ...tags, ...cues],
+    settings.privacy.keywords,
+  );
 }

@@ -21,7 +21,11 @@ export class Versions {
   }
 
   add(memory: NewMemory & Pick<Memory, "date">): Memory {
-    return this.keep({ ...this.editor.add(memory), date: memory.date, updated: memory.updated ?? memory.date });
+    return this.keep({
+      ...this.editor.add(memory),
+      date: memory.date,
+      updated: memory.updated ?? memory.date,
+    });
   }
 
   change(memory: Memory, change: Change): Memory {
@@ -30,7 +34,9 @@ export class Versions {
 
   /** What superseded this memory, if anything did. */
   successor(memory: Memory): Memory | undefined {
-    return memory.status === "superseded" ? this.get(memory.replacedBy ?? this.replacers.get(memory.id)) : undefined;
+    return memory.status === "superseded"
+      ? this.get(memory.replacedBy ?? this.replacers.get(memory.id))
+      : undefined;
   }
 
   /** The last version in this memory's line. */
@@ -49,7 +55,11 @@ export class Versions {
     if (isRetired(old) || old.id === next.id) return;
     if (old.pinned && !isRetired(next)) this.change(this.get(next.id) ?? next, { pinned: true });
     const replacedBy = next.replaces === old.id ? undefined : next.id;
-    this.change(old, { status: "superseded", replacedBy, updated: next.date > old.updated ? next.date : old.updated });
+    this.change(old, {
+      status: "superseded",
+      replacedBy,
+      updated: next.date > old.updated ? next.date : old.updated,
+    });
   }
 
   /** Makes a tentative memory active. If what it meant to replace has changed since, the later word wins. */
@@ -70,7 +80,9 @@ export class Versions {
 }
 
 /** When a memory or candidate was last said, confirmed or edited. */
-export function lastSaid(item: Pick<Memory, "date" | "time"> & { updated?: string }): Pick<Memory, "date" | "time"> {
+export function lastSaid(
+  item: Pick<Memory, "date" | "time"> & { updated?: string },
+): Pick<Memory, "date" | "time"> {
   return item.updated && item.updated > item.date ? { date: item.updated } : item;
 }
 

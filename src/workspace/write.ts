@@ -19,7 +19,10 @@ export async function write<T>(workspace: Workspace, work: (editor: TopicEditor)
 }
 
 /** A write that first archives scratch memories whose day is over. */
-export async function writeAfterSweep<T>(workspace: Workspace, work: (editor: TopicEditor) => Promise<T>): Promise<T> {
+export async function writeAfterSweep<T>(
+  workspace: Workspace,
+  work: (editor: TopicEditor) => Promise<T>,
+): Promise<T> {
   return write(workspace, async (editor) => {
     for (const memory of await expiredScratch(workspace)) {
       try {

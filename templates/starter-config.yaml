@@ -1,0 +1,18 @@
+# Settings for this vault. Paths are relative to this file.
+# Uncomment what you want to change; docs/configuration.md in the mem-vault package lists every key.
+
+storage:
+  base_dir: {{base_dir}}
+
+extraction:
+  # extractor: auto            # claude when ANTHROPIC_API_KEY is set, else rules
+  # max_items_per_session: 10  # candidates from one conversation in one run
+
+summary:
+  # include_quotes: false      # keep your own words under each memory
+
+recall:
+  # limit: 3
+
+privacy:
+  # keywords: []               # a candidate that holds one of these is dropped
