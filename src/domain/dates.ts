@@ -66,3 +66,7 @@ export function dayAgo(age: string, now: Date): string {
     throw new MemError("usage", `"${age}" is not an age.`, "Write it like 90d, 6w, 3m, 1y or 2026-03-01.");
   return day;
 }
+
+export function laterDay(a: string, b: string | undefined): string {
+  return b !== undefined && b.localeCompare(a) > 0 ? b : a;
+}

@@ -76,3 +76,17 @@ export function withoutDoubles<T extends Pick<Memory, "id" | "status">>(memories
 export function conversationOf(source: string): string {
   return source.split(":")[0] ?? source;
 }
+
+export function messageOf(source: string | undefined): number {
+  return Number(source?.split(":")[1] ?? 0);
+}
+
+/** Said in three separate conversations, which settles a doubtful memory. */
+export function isOftenSaid({ sources }: Pick<Memory, "sources">): boolean {
+  return new Set(sources.map(conversationOf)).size >= 3;
+}
+
+/** Where a memory is filed, as people are shown it. */
+export function placeOf({ project, topic }: Pick<Memory, "project" | "topic">): string {
+  return `${project ?? "global"}/${topic}`;
+}

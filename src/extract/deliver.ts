@@ -1,5 +1,6 @@
 import type { Candidate, Filtered } from "../domain/candidate.js";
-import { conversationOf, type Memory } from "../domain/memory.js";
+import { conversationOf, isOftenSaid, type Memory } from "../domain/memory.js";
+import { laterDay } from "../domain/dates.js";
 import { Inbox } from "../store/inbox.js";
 import { readRecord, writeRecord } from "../store/ledger.js";
 import { readReviews, writeReviews } from "../store/reviews.js";
@@ -18,7 +19,7 @@ export interface Delivered {
   overflow: number;
 }
 
-const CONVERSATIONS_TO_ACTIVATE = 3;
+
 
 /** Writes the inbox first and empties the backlog last, so that a run cut short loses nothing. */
 export function deliver(workspace: Workspace, batches: Batch[], sorted: Sorted): Promise<Delivered> {
@@ -99,10 +100,10 @@ function confirm(
   candidate: Candidate,
 ): Memory {
   const refreshed = versions.change(memory, {
-    updated: candidate.date > memory.updated ? candidate.date : memory.updated,
+    updated: laterDay(memory.updated, candidate.date),
     ...(memory.layer === "scratch" && { layer: candidate.layer }),
   });
-  const oftenSaid = new Set(memory.sources.map(conversationOf)).size >= CONVERSATIONS_TO_ACTIVATE;
+  const oftenSaid = isOftenSaid(memory);
   const saidOutright = review.auto_accept && candidate.confidence >= review.min_confidence;
   return memory.status === "tentative" && (oftenSaid || saidOutright)
     ? versions.activate(refreshed)

@@ -3,6 +3,7 @@ import type { Candidate, Filtered } from "../domain/candidate.js";
 import { dayOf } from "../domain/dates.js";
 import { MemError } from "../domain/errors.js";
 import { findProject } from "../domain/filter.js";
+import { messageOf } from "../domain/memory.js";
 import type { Claude } from "../models/claude.js";
 import { Inbox } from "../store/inbox.js";
 import { readRecord, readRecords, writeRecord } from "../store/ledger.js";
@@ -79,7 +80,8 @@ class Run {
     const approved = await this.approve(jobs);
     if (approved) await this.settleProjects(jobs);
     else this.messagesLeft = jobs.reduce((sum, job) => sum + job.messages, 0);
-    await pLimit(this.requests.concurrency).map(approved ? jobs : [], (job) => this.readConversation(job));
+    const open = pLimit(this.requests.concurrency);
+ if (approved) await Promise.all(jobs.map((job) => open(() => this.readConversation(job))));
 
     const batches = approved ? jobs.flatMap((job) => this.batchOf(job)) : [];
     const delivered = batches.length > 0 ? await this.compareAndDeliver(batches) : undefined;
@@ -153,7 +155,7 @@ class Run {
       project: job.project ?? null,
       projectGiven: this.options.project !== undefined,
     };
-    await this.requests.map(this.chunksIn(units), async (chunk) => {
+    const readAndSave = async (chunk: Chunk) => {
       const candidates = await this.readChunk(job, chunk, setting);
       if (candidates) await this.save(job, chunk.units, units, candidates);
       this.workspace.notify({
@@ -161,9 +163,9 @@ class Run {
         task: "Extracting",
         done: ++this.progress.done,
         total: this.progress.total,
-        unit: "items",
-      });
-    });
+        unit: "items" });
+};
+ await Promise.all(this.chunksIn(units).map((chunk) => this.requests(readAndSave, chunk)));
     const keys = [...new Set(units.map(({ key }) => key))];
     const read = keys.filter((key) => this.extracted.has(key)).length;
     this.messagesRead += read;
@@ -202,7 +204,7 @@ class Run {
       const record = readRecord(layout, id);
       if (!record || record.ignored) return;
       // A message that was forgotten while the model read it has lost its key.
-      const stillKnown = ({ sources }: Candidate) => record.messages[Number(sources[0]?.split(":")[1]) - 1];
+      const stillKnown = ({ sources }: Candidate) => record.messages[messageOf(sources[0]) - 1];
       await writeRecord(layout, {
         ...record,
         project,

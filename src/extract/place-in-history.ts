@@ -1,3 +1,4 @@
+import { messageOf } from "../domain/memory.js";
 import { bySaid, type Candidate } from "../domain/candidate.js";
 import { isEarlier, lastSaid } from "../workspace/versions.js";
 import type { Known, Neighbour } from "./neighbours.js";
@@ -45,10 +46,7 @@ export function placeInHistory(candidate: Candidate, neighbours: Neighbour[]): P
 
 /** With no times to tell them apart, memories come before candidates, and messages keep their order. */
 function inOrderSaid(items: Known[]): Known[] {
-  const rank = (item: Known) => ("verdict" in item ? messageOf(item) : -1);
+  const rank = (item: Known) => ("verdict" in item ? messageOf(item.sources[0]) : -1);
   return items.toSorted((a, b) => bySaid(lastSaid(a), lastSaid(b)) || rank(a) - rank(b));
 }
 
-export function messageOf({ sources }: Candidate): number {
-  return Number(sources[0]?.split(":")[1] ?? 0);
-}

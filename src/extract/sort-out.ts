@@ -1,12 +1,12 @@
 import { bySaid, type Candidate, type Filtered } from "../domain/candidate.js";
 import { sameKey } from "../domain/compare.js";
-import { isExpired, isRetired, type Memory } from "../domain/memory.js";
+import { isExpired, isRetired, type Memory, messageOf } from "../domain/memory.js";
 import { Inbox } from "../store/inbox.js";
 import { hashOfText, readReviews } from "../store/reviews.js";
 import { today, type Workspace } from "../workspace/workspace.js";
 import type { Comparison } from "./judge.js";
 import { type Known, Pool } from "./neighbours.js";
-import { messageOf, placeInHistory } from "./place-in-history.js";
+import { placeInHistory } from "./place-in-history.js";
 import { isOverLong } from "./screen.js";
 
 /** Candidates that go into one inbox file. */
@@ -29,7 +29,7 @@ export interface Sorted {
 }
 
 const NEAREST = 8;
-const order = (a: Candidate, b: Candidate): number => bySaid(a, b) || messageOf(a) - messageOf(b);
+const order = (a: Candidate, b: Candidate): number => bySaid(a, b) || messageOf(a.sources[0]) - messageOf(b.sources[0]);
 
 /** Compares candidates with the vault and with each other. It takes no lock, since `rejudge` may ask a model. */
 export async function sortOut(

@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { platformFolders } from "../config/folders.js";
 import type { Settings } from "../config/settings.js";
 import { MemError, systemCode } from "../domain/errors.js";
-import { readText, removeFile, writeAtomic } from "../store/disk.js";
+import { flushFolder, readText, removeFile, writeAtomic } from "../store/disk.js";
 
 export interface Key {
   encrypt(text: string): Promise<Uint8Array>;
@@ -72,11 +72,8 @@ async function writeNewKey(path: string): Promise<boolean> {
     await writeAtomic(draft, content, { mode: 0o600 });
     // Unlike a rename, a link never replaces a key that another process has begun to use.
     await fs.link(draft, path);
-    // The key must reach the disk before anything that it encrypts. Windows cannot open a folder.
-    if (process.platform !== "win32") {
-      const folder = await fs.open(dirname(path), "r");
-      await folder.sync().finally(() => folder.close());
-    }
+    // The key must reach the disk before anything that it encrypts. 
+ await flushFolder(dirname(path));
     return true;
   } catch (error) {
     if (systemCode(error) === "EEXIST") return false;

@@ -1,6 +1,6 @@
 import { bySaid, type Candidate } from "../domain/candidate.js";
 import { MemError } from "../domain/errors.js";
-import { conversationOf, isRetired, type Memory } from "../domain/memory.js";
+import { isOftenSaid, isRetired, type Memory } from "../domain/memory.js";
 import { tagList } from "../domain/tags.js";
 import { Inbox } from "../store/inbox.js";
 import { hashOfText, type Review, readReviews, writeReviews } from "../store/reviews.js";
@@ -79,20 +79,11 @@ function rejectDeleted(reviews: Map<string, Review>, inbox: Inbox, versions: Ver
   return deleted.length;
 }
 
-function reviewOf(
-  { id, text, verdict, sources, retires, merges }: Candidate,
-  proposed: Review | undefined,
-): Review {
+function reviewOf({ id, text, verdict, sources }: Candidate, proposed: Review | undefined): Review {
   if (proposed && proposed.outcome !== "pending") return proposed;
-  // Turning down a clean-up says nothing against the memory's words.
-  const isCleanUp = retires !== undefined || (merges !== undefined && proposed?.text === undefined);
-  if (verdict === "rejected")
-    return isCleanUp
-      ? { id, outcome: "rejected" }
-      : { id, outcome: "rejected", text, hash: hashOfText(text), sources };
-  return proposed?.text && proposed.text !== text
-    ? { ...proposed, outcome: "edited", edited: text }
-    : { id, outcome: "accepted" };
+  if (proposed?.cleanUp) return { ...proposed, outcome: verdict };
+  if (verdict === "rejected") return { id, outcome: "rejected", text, hash: hashOfText(text), sources };
+  return proposed?.text && proposed.text !== text ? { ...proposed, outcome: "edited", edited: text } : { id, outcome: "accepted" };
 }
 
 class Filing {
@@ -130,7 +121,7 @@ class Filing {
     const { review, summary } = this.workspace.settings;
     const { id, text, kind, layer, topic, project, cues, confidence, date, time, sources } = candidate;
     const doubtful =
-      auto && confidence < review.min_confidence && new Set(sources.map(conversationOf)).size < 3;
+      auto && confidence < review.min_confidence && !isOftenSaid(candidate);
     const later = this.laterWord(candidate, olds);
     const tags = tagList(candidate.tags);
     return this.versions.add({

@@ -19,7 +19,7 @@ interface WriteOptions {
 /** Replaces a file in one step: at every instant it is whole, and either old or new. */
 export async function writeAtomic(
   path: string,
-  content: string | Uint8Array | Iterable<Uint8Array>,
+  content: string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<string>,
   { expect, derived, mode }: WriteOptions = {},
 ): Promise<void> {
   const target = await fs.realpath(path).catch(orIfMissing(path));
@@ -40,7 +40,7 @@ export async function writeAtomic(
 }
 
 /** Makes a rename outlast a power cut, so that writes reach the disk in order. Windows cannot open a folder. */
-async function flushFolder(folder: string): Promise<void> {
+export async function flushFolder(folder: string): Promise<void> {
   if (process.platform === "win32") return;
   const handle = await fs.open(folder, "r");
   await handle.sync().finally(() => handle.close());

@@ -18,6 +18,7 @@ interface Sheet {
   isNew: boolean;
   edits: Map<Entry, string | null>;
   added: Candidate[];
+  untitled?: true;
 }
 
 /** The candidates in `inbox/`, with changes that are not saved yet. */
@@ -71,15 +72,21 @@ export class Inbox {
     this.lines.delete(id);
   }
 
+  /** Takes the title, which may quote the conversation, off its files. */
+  untitle(conversation: string): void {
+    for (const [file, sheet] of this.sheets) if (file.endsWith(`-${conversation}.md`)) sheet.untitled = true;
+  }
+
   /** A file with nothing left in it but its title and instructions is deleted. */
   async save(): Promise<void> {
-    for (const { document, isNew, edits, added } of this.sheets.values()) {
-      if (edits.size === 0 && added.length === 0) continue;
-      const text = editDocument(document, {
+    for (const { document, isNew, edits, added, untitled } of this.sheets.values()) {
+      if (edits.size === 0 && added.length === 0 && !untitled) continue;
+ const edited = editDocument(document, {
         replace: edits,
         append: added.map((c) => formatEntry(entryEditOf(c))),
       });
-      const path = join(this.root, document.file);
+      const text = untitled ? edited.replace(/^# .*/m, "# Candidates") : edited;
+ const path = join(this.root, document.file);
       const expect = isNew ? null : document.text;
       if (
         text

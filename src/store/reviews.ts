@@ -15,6 +15,8 @@ export interface Review {
   /** A hash of the text, by which a rejection is known after the text has gone. */
   hash?: string;
   sources?: string[];
+  /** Set for a proposal to merge or retire, which says nothing about how well extraction works. */
+  cleanUp?: true;
 }
 
 const EXAMPLES_KEPT = 20;
@@ -34,8 +36,8 @@ export async function writeReviews(layout: Layout, reviews: Map<string, Review>)
   const examples = new Set(all.filter(isExample).slice(-EXAMPLES_KEPT));
   const trimmed = all.map((review) => {
     if (review.outcome === "pending" || examples.has(review)) return review;
-    const { id, outcome, hash, sources } = review;
-    return outcome === "rejected" ? { id, outcome, hash, sources } : { id, outcome };
+    const { id, outcome, hash, sources, cleanUp } = review;
+    return outcome === "rejected" ? { id, outcome, hash, sources, cleanUp } : { id, outcome, cleanUp };
   });
   await writeJsonLines(file(layout), trimmed);
 }

@@ -9,6 +9,7 @@ import { asListItem, editEntry } from "./markdown/entry-edit.js";
 import { type Change, changeMemory, formatMemory, type NewMemory, rehomeMemory } from "./memory-entry.js";
 import { fitName, safeName } from "./names.js";
 import { type Slot, TopicDraft } from "./topic-draft.js";
+import type { Header } from "./topic-file.js";
 import { listMarkdown, MARKDOWN, projectOf } from "./topics.js";
 
 export type Shelf = "live" | "archive";
@@ -72,6 +73,14 @@ export class TopicEditor {
     this.locate(memory);
   }
 
+  holds(memory: StoredMemory): boolean {
+    return (this.read(memory.file)?.find(memory).length ?? 0) > 0;
+  }
+
+  headerOf(memory: StoredMemory): Header {
+    return this.locate(memory)[0].topic;
+  }
+
   /** Gives one line an id of its own. */
   reidentify(memory: StoredMemory, id: string): void {
     const [draft, slots] = this.locate(memory);
@@ -96,8 +105,11 @@ export class TopicEditor {
   }
 
   remove(memory: StoredMemory): void {
-    for (const slot of this.locate(memory)[1]) slot.entry = undefined;
-  }
+ for (const slot of this.locate(memory)[1]) slot.entry = undefined; }
+
+ /** Removes this very line, and leaves any copy of it in the same file. */
+ removeLine(memory: StoredMemory): void {
+ for (const slot of this.locate(memory)[1]) if (slot.memory.line === memory.line) slot.entry = undefined; }
 
   /** Files that gain a memory are written before those that lose one, so a crash can double it but never lose it. */
   async save({ dropEmpty = false } = {}): Promise<string[]> {
@@ -149,7 +161,7 @@ export class TopicEditor {
 
 /** Frontmatter holds for every later memory too, so it gets only the tags that name the file's project or topic. */
 function sharedTags({ project, topic }: Place, tags: string[]): string[] {
-  return tagList([projectTag(project), ...tags.filter((tag) => tagKey(tag) === tagKey(topic))]).filter(
+  return tagList([project ?? "", ...tags.filter((tag) => [topic, projectTag(project)].map(tagKey).includes(tagKey(tag)))]).filter(
     (tag) => tag.toLowerCase() !== "pinned",
   );
 }

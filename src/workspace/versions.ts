@@ -1,4 +1,5 @@
 import { bySaid } from "../domain/candidate.js";
+import { laterDay } from "../domain/dates.js";
 import { isRetired, type Memory } from "../domain/memory.js";
 import type { Change, NewMemory } from "../store/memory-entry.js";
 import type { TopicEditor } from "../store/topic-editor.js";
@@ -58,7 +59,7 @@ export class Versions {
     this.change(old, {
       status: "superseded",
       replacedBy,
-      updated: next.date > old.updated ? next.date : old.updated,
+      updated: laterDay(old.updated, next.date),
     });
   }
 
