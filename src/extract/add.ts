@@ -4,7 +4,15 @@ import { resolveFilter } from "../domain/filter.js";
 import { newMemoryId } from "../domain/ids.js";
 import { cleanName, cleanText, oneOf } from "../domain/input.js";
 import { findById } from "../domain/lookup.js";
-import { isRetired, KINDS, type Kind, LAYERS, type Layer, type Memory, type StoredMemory } from "../domain/memory.js";
+import {
+  isRetired,
+  KINDS,
+  type Kind,
+  LAYERS,
+  type Layer,
+  type Memory,
+  type StoredMemory,
+} from "../domain/memory.js";
 import { hasTag, tagList } from "../domain/tags.js";
 import type { NewMemory } from "../store/memory-entry.js";
 import { listTopicFiles, projectOf } from "../store/topics.js";
@@ -35,18 +43,30 @@ export async function add(workspace: Workspace, text: string, options: AddOption
     const versions = new Versions(memories, editor);
     const old = given.replaces === undefined ? undefined : findById("memory", given.replaces, memories);
     const memory = describe(workspace, given, old);
-    const twin = editor.open(memory, "live", memory.tags).memories.find((other) => saysTheSame(other, memory));
+    const twin = editor
+      .open(memory, "live", memory.tags)
+      .memories.find((other) => saysTheSame(other, memory));
     if (old && isRetired(old) && !twin) {
-      throw new MemError("usage", `${old.id} is already ${old.status}.`, `Replace ${versions.latest(old).id}, or leave out --replaces.`);
+      throw new MemError(
+        "usage",
+        `${old.id} is already ${old.status}.`,
+        `Replace ${versions.latest(old).id}, or leave out --replaces.`,
+      );
     }
-    const added = twin ? { ...twin, date: twin.date ?? memory.date, updated: twin.updated ?? twin.date ?? memory.date } : versions.add(memory);
+    const added = twin
+      ? { ...twin, date: twin.date ?? memory.date, updated: twin.updated ?? twin.date ?? memory.date }
+      : versions.add(memory);
     if (old) versions.supersede(old, added);
     await editor.save();
     return versions.get(added.id) ?? added;
   });
 }
 
-function describe(workspace: Workspace, given: AddOptions & { text: string }, old?: Memory): NewMemory & { date: string } {
+function describe(
+  workspace: Workspace,
+  given: AddOptions & { text: string },
+  old?: Memory,
+): NewMemory & { date: string } {
   const { text } = given;
   const projects = listTopicFiles(workspace.layout.root).files.flatMap(({ path }) => projectOf(path) ?? []);
   // A project that was named outright is taken as spelt; only a tag is matched loosely.

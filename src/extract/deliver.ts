@@ -1,6 +1,6 @@
 import type { Candidate, Filtered } from "../domain/candidate.js";
-import { conversationOf, isOftenSaid, type Memory } from "../domain/memory.js";
 import { laterDay } from "../domain/dates.js";
+import { conversationOf, isOftenSaid, type Memory } from "../domain/memory.js";
 import { Inbox } from "../store/inbox.js";
 import { readRecord, writeRecord } from "../store/ledger.js";
 import { readReviews, writeReviews } from "../store/reviews.js";
@@ -18,8 +18,6 @@ export interface Delivered {
   /** How many candidates are over the cap, and wait for the next run. */
   overflow: number;
 }
-
-
 
 /** Writes the inbox first and empties the backlog last, so that a run cut short loses nothing. */
 export function deliver(workspace: Workspace, batches: Batch[], sorted: Sorted): Promise<Delivered> {

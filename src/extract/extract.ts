@@ -81,7 +81,7 @@ class Run {
     if (approved) await this.settleProjects(jobs);
     else this.messagesLeft = jobs.reduce((sum, job) => sum + job.messages, 0);
     const open = pLimit(this.requests.concurrency);
- if (approved) await Promise.all(jobs.map((job) => open(() => this.readConversation(job))));
+    if (approved) await Promise.all(jobs.map((job) => open(() => this.readConversation(job))));
 
     const batches = approved ? jobs.flatMap((job) => this.batchOf(job)) : [];
     const delivered = batches.length > 0 ? await this.compareAndDeliver(batches) : undefined;
@@ -163,9 +163,10 @@ class Run {
         task: "Extracting",
         done: ++this.progress.done,
         total: this.progress.total,
-        unit: "items" });
-};
- await Promise.all(this.chunksIn(units).map((chunk) => this.requests(readAndSave, chunk)));
+        unit: "items",
+      });
+    };
+    await Promise.all(this.chunksIn(units).map((chunk) => this.requests(readAndSave, chunk)));
     const keys = [...new Set(units.map(({ key }) => key))];
     const read = keys.filter((key) => this.extracted.has(key)).length;
     this.messagesRead += read;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { readTemplate } from "../config/templates.js";
 import type { Candidate } from "../domain/candidate.js";
-import { sameKey } from "../domain/compare.js";
 import { differInSubstance } from "../domain/compare/substance.js";
+import { sameKey } from "../domain/compare.js";
 import { MemError } from "../domain/errors.js";
 import { tagKey } from "../domain/tags.js";
 import { estimateTokens } from "../domain/tokens.js";
@@ -65,7 +65,10 @@ function apply(batch: Comparison[], pairs: z.infer<typeof Pair>[]): void {
     for (const [other, neighbour] of neighbours.entries()) {
       const said = pairs.find((pair) => pair.item === item && pair.other === other)?.relation;
       // Dropping a correction as a repeat is the one mistake that nobody would see in review.
-      const unsafe = said === "repeat" && neighbour.relation !== "repeat" && differInSubstance(neighbour.other.text, candidate.text);
+      const unsafe =
+        said === "repeat" &&
+        neighbour.relation !== "repeat" &&
+        differInSubstance(neighbour.other.text, candidate.text);
       neighbour.relation = unsafe
         ? "similar"
         : (said ?? (neighbour.relation === "unrelated" ? "unrelated" : "similar"));

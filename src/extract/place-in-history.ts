@@ -1,5 +1,5 @@
-import { messageOf } from "../domain/memory.js";
 import { bySaid, type Candidate } from "../domain/candidate.js";
+import { messageOf } from "../domain/memory.js";
 import { isEarlier, lastSaid } from "../workspace/versions.js";
 import type { Known, Neighbour } from "./neighbours.js";
 
@@ -49,4 +49,3 @@ function inOrderSaid(items: Known[]): Known[] {
   const rank = (item: Known) => ("verdict" in item ? messageOf(item.sources[0]) : -1);
   return items.toSorted((a, b) => bySaid(lastSaid(a), lastSaid(b)) || rank(a) - rank(b));
 }
-

@@ -29,7 +29,8 @@ export interface Sorted {
 }
 
 const NEAREST = 8;
-const order = (a: Candidate, b: Candidate): number => bySaid(a, b) || messageOf(a.sources[0]) - messageOf(b.sources[0]);
+const order = (a: Candidate, b: Candidate): number =>
+  bySaid(a, b) || messageOf(a.sources[0]) - messageOf(b.sources[0]);
 
 /** Compares candidates with the vault and with each other. It takes no lock, since `rejudge` may ask a model. */
 export async function sortOut(

@@ -26,9 +26,22 @@ export interface OpenOptions {
 
 /** Opens the vault in `folder`, or the one that the CLI would use. Nothing is made until the first write. */
 export async function openVault(folder?: string, options: OpenOptions = {}): Promise<Vault> {
-  const { user, config, discover = true, client, onEvent: notify = () => {}, now = () => new Date() } = options;
+  const {
+    user,
+    config,
+    discover = true,
+    client,
+    onEvent: notify = () => {},
+    now = () => new Date(),
+  } = options;
   try {
-    const { settings, file, isDefault } = await loadConfig({ vault: folder, config, discover, settings: options.settings, notify });
+    const { settings, file, isDefault } = await loadConfig({
+      vault: folder,
+      config,
+      discover,
+      settings: options.settings,
+      notify,
+    });
     const layout = layoutOf(settings.storage, user);
     checkFormat(layout.vault);
     const index = new MemoryIndex({ layout, settings, now, notify, download: true });

@@ -31,33 +31,58 @@ export type Proposed = Delivered & { committed: Memory[] };
 export type Extracted = Extraction & Proposed & { conversations: Captured[] };
 
 /** Conversations from transcripts and from the vault's own snapshots, storing nothing. */
-export async function* read(workspace: Workspace, inputs: Transcript[], options: ReadOptions): AsyncGenerator<Conversation> {
+export async function* read(
+  workspace: Workspace,
+  inputs: Transcript[],
+  options: ReadOptions,
+): AsyncGenerator<Conversation> {
   const { transcripts, snapshots } = sortInputs(workspace, inputs);
   const keyring = new Keyring(workspace);
-  
-    for (const id of snapshots) {
-      const snapshot = await keyring.read(id);
-      if (!snapshot) throw new MemError("not_found", `No snapshot of ${id} is kept.`, "`mem export --snapshots` lists those that are.");
-      yield* readAll([snapshot], options, workspace.notify, workspace.now()); }
+
+  for (const id of snapshots) {
+    const snapshot = await keyring.read(id);
+    if (!snapshot)
+      throw new MemError(
+        "not_found",
+        `No snapshot of ${id} is kept.`,
+        "`mem export --snapshots` lists those that are.",
+      );
+    yield* readAll([snapshot], options, workspace.notify, workspace.now());
+  }
   yield* readAll(transcripts, options, workspace.notify, workspace.now());
 }
 
-export async function exportAll(workspace: Workspace, inputs: Transcript[], options: ReadOptions): Promise<Captured[]> {
+export async function exportAll(
+  workspace: Workspace,
+  inputs: Transcript[],
+  options: ReadOptions,
+): Promise<Captured[]> {
   const { transcripts, snapshots } = sortInputs(workspace, inputs);
-  if (snapshots[0]) throw new MemError("usage", `${snapshots[0]} is a snapshot already.`, "Add --stdout to print it.");
+  if (snapshots[0])
+    throw new MemError("usage", `${snapshots[0]} is a snapshot already.`, "Add --stdout to print it.");
   return (await takeIn(workspace, transcripts, { ...options, archive: true }, false)).conversations;
 }
 
 /** With no input, reads every snapshot that has work left in it. */
-export async function extractAll(workspace: Workspace, inputs: Transcript[] | undefined, options: ExtractOptions): Promise<Extracted> {
+export async function extractAll(
+  workspace: Workspace,
+  inputs: Transcript[] | undefined,
+  options: ExtractOptions,
+): Promise<Extracted> {
   const claude = await openClaude(workspace, options.extractor, options.signal);
-  const { transcripts, snapshots } = inputs ? sortInputs(workspace, inputs) : { transcripts: [], snapshots: recordIds(workspace.layout) };
+  const { transcripts, snapshots } = inputs
+    ? sortInputs(workspace, inputs)
+    : { transcripts: [], snapshots: recordIds(workspace.layout) };
   const { conversations, sources } = await takeIn(workspace, transcripts, options, true);
   const extraction = await extract(workspace, claude, [...snapshots, ...sources], options);
   return { ...extraction, ...(await autoAccept(workspace, extraction)), conversations };
 }
 
-export async function extractNotes(workspace: Workspace, path: string, options: Parameters<typeof proposeNotes>[2]): Promise<Proposed> {
+export async function extractNotes(
+  workspace: Workspace,
+  path: string,
+  options: Parameters<typeof proposeNotes>[2],
+): Promise<Proposed> {
   return autoAccept(workspace, await proposeNotes(workspace, path, options));
 }
 
@@ -66,7 +91,8 @@ export async function proposeOne(workspace: Workspace, suggestion: Suggestion): 
 }
 
 export async function commitAndIndex(workspace: Workspace): Promise<Committed> {
-  if (!existsSync(workspace.layout.root)) return { committed: [], retired: [], rejected: 0, pending: 0, failures: [] };
+  if (!existsSync(workspace.layout.root))
+    return { committed: [], retired: [], rejected: 0, pending: 0, failures: [] };
   const result = await commit(workspace);
   // After the lock is let go, since it may wait for a model.
   if (result.committed.length > 0) await workspace.index.sync();
@@ -82,19 +108,31 @@ async function autoAccept(workspace: Workspace, delivered: Delivered): Promise<P
 }
 
 /** A string that names neither a file nor a known conversation is taken for the id of one that is yet to come. */
-export async function ignoreAll(workspace: Workspace, inputs: Transcript[], options: ReadOptions): Promise<Ignored[]> {
+export async function ignoreAll(
+  workspace: Workspace,
+  inputs: Transcript[],
+  options: ReadOptions,
+): Promise<Ignored[]> {
   const ignored: Ignored[] = [];
   for (const input of inputs) {
-    const id = typeof input === "string" && !existsSync(input) && !/[./\\]/.test(input) ? (snapshotNamed(workspace, input) ?? conversationId(input)) : undefined;
+    const id =
+      typeof input === "string" && !existsSync(input) && !/[./\\]/.test(input)
+        ? (snapshotNamed(workspace, input) ?? conversationId(input))
+        : undefined;
     if (id) ignored.push(await ignore(workspace, id));
-    else for await (const conversation of read(workspace, [input], options)) ignored.push(await ignore(workspace, conversation));
+    else
+      for await (const conversation of read(workspace, [input], options))
+        ignored.push(await ignore(workspace, conversation));
   }
   return ignored;
 }
 
-
-
-async function takeIn(workspace: Workspace, inputs: Transcript[], options: ExtractOptions, extracting: boolean) {
+async function takeIn(
+  workspace: Workspace,
+  inputs: Transcript[],
+  options: ExtractOptions,
+  extracting: boolean,
+) {
   const conversations: Captured[] = [];
   const sources: Extractable[] = [];
   const found = readAll(inputs, options, workspace.notify, workspace.now());
@@ -102,14 +140,28 @@ async function takeIn(workspace: Workspace, inputs: Transcript[], options: Extra
   for await (const { source, ...captured } of capture(workspace, found, settings)) {
     conversations.push(captured);
     if (extracting && source) sources.push(source);
-    workspace.notify({ type: "progress", task: "Reading conversations", done: conversations.length, total: 0, unit: "items" });
+    workspace.notify({
+      type: "progress",
+      task: "Reading conversations",
+      done: conversations.length,
+      total: 0,
+      unit: "items",
+    });
   }
   return { conversations, sources };
 }
 
-function sortInputs(workspace: Workspace, inputs: Transcript[]): { transcripts: Transcript[]; snapshots: string[] } {
-  const named = inputs.map((input) => (typeof input === "string" ? snapshotNamed(workspace, input) : undefined));
-  return { transcripts: inputs.filter((_, at) => !named[at]), snapshots: named.filter((id) => id !== undefined) };
+function sortInputs(
+  workspace: Workspace,
+  inputs: Transcript[],
+): { transcripts: Transcript[]; snapshots: string[] } {
+  const named = inputs.map((input) =>
+    typeof input === "string" ? snapshotNamed(workspace, input) : undefined,
+  );
+  return {
+    transcripts: inputs.filter((_, at) => !named[at]),
+    snapshots: named.filter((id) => id !== undefined),
+  };
 }
 
 /** The conversation meant by an id, or by the path of its encrypted file. */

@@ -31,18 +31,26 @@ export interface ReadOptions {
 }
 
 /** The chosen conversations, one at a time. Of several inputs, one that holds none is reported and skipped. */
-export async function* readAll(inputs: Transcript[], options: ReadOptions, notify: Notify, now: Date): AsyncGenerator<Conversation> {
+export async function* readAll(
+  inputs: Transcript[],
+  options: ReadOptions,
+  notify: Notify,
+  now: Date,
+): AsyncGenerator<Conversation> {
   const isChosen = chooser(options, now);
   const refusals: MemError[] = [];
   let skipped = 0;
   const onSkip = ({ reason, where, detail }: { reason: string; where: string; detail?: string }) => {
     if (reason !== "empty") skipped++;
-    if (reason === "unreadable" && skipped <= 5) notify({ type: "warning", message: `Skipped ${where}: ${detail}` });
+    if (reason === "unreadable" && skipped <= 5)
+      notify({ type: "warning", message: `Skipped ${where}: ${detail}` });
   };
   for (const input of inputs) {
     try {
       const isHeld = typeof input === "object" && "messages" in input;
-      for await (const conversation of isHeld ? held(input) : readConversations(input, { ...options, notify, onSkip })) {
+      for await (const conversation of isHeld
+        ? held(input)
+        : readConversations(input, { ...options, notify, onSkip })) {
         if (isChosen(conversation)) yield conversation;
       }
     } catch (error) {
@@ -53,12 +61,25 @@ export async function* readAll(inputs: Transcript[], options: ReadOptions, notif
   const [first] = refusals;
   if (first && refusals.length === inputs.length) throw first;
   for (const { message, hint } of refusals) notify({ type: "warning", message, hint });
-  if (skipped > 0) notify({ type: "notice", message: `Skipped ${skipped} that could not be read or that are not your own conversations.` });
+  if (skipped > 0)
+    notify({
+      type: "notice",
+      message: `Skipped ${skipped} that could not be read or that are not your own conversations.`,
+    });
 }
 
 function held({ id, title = "", cwd, messages: given }: ConversationInput): Conversation[] {
-  if (!Array.isArray(given) || given.some((message) => typeof message?.text !== "string" || Number.isNaN(Date.parse(message.at ?? "2000")))) {
-    throw new MemError("usage", "The conversation's messages are not in the expected form.", "Give each as {role, text, at?}, with `at` an ISO time.");
+  if (
+    !Array.isArray(given) ||
+    given.some(
+      (message) => typeof message?.text !== "string" || Number.isNaN(Date.parse(message.at ?? "2000")),
+    )
+  ) {
+    throw new MemError(
+      "usage",
+      "The conversation's messages are not in the expected form.",
+      "Give each as {role, text, at?}, with `at` an ISO time.",
+    );
   }
   const messages = given
     .filter(({ role }) => role === "user" || role === "assistant")
@@ -66,17 +87,26 @@ function held({ id, title = "", cwd, messages: given }: ConversationInput): Conv
     .filter(({ text }) => text);
   const first = messages.find(({ role }) => role === "user");
   if (!first) return [];
-  return [id ? { id, title, cwd, messages } : { id: shortId("c", first.text), idFromContent: true, title, cwd, messages }];
+  return [
+    id
+      ? { id, title, cwd, messages }
+      : { id: shortId("c", first.text), idFromContent: true, title, cwd, messages },
+  ];
 }
 
 function chooser({ since, match, ids }: ReadOptions, now: Date): (conversation: Conversation) => boolean {
   const day = since === undefined ? undefined : dayAgo(since, now);
-  const words = fold(match ?? "").split(/\s+/).filter(Boolean);
+  const words = fold(match ?? "")
+    .split(/\s+/)
+    .filter(Boolean);
   const wanted = ids && new Set(ids);
   return ({ id, title, messages }) => {
     const last = messages.findLast(({ at }) => at)?.at;
     if ((wanted && !wanted.has(id)) || (day && last && dayOf(new Date(last)) < day)) return false;
-    const typed = words.length > 0 ? fold([title, ...messages.filter(({ role }) => role === "user").map(({ text }) => text)].join("\n")) : "";
+    const typed =
+      words.length > 0
+        ? fold([title, ...messages.filter(({ role }) => role === "user").map(({ text }) => text)].join("\n"))
+        : "";
     return words.every((word) => typed.includes(word));
   };
 }

@@ -88,7 +88,10 @@ export class Vault {
   }
 
   /** Puts each list item or paragraph of a Markdown file, or a folder of them, in the inbox. */
-  extractNotes(path: string, options: { project?: string | null; encoding?: string } = {}): Promise<Proposed> {
+  extractNotes(
+    path: string,
+    options: { project?: string | null; encoding?: string } = {},
+  ): Promise<Proposed> {
     return this.#run(async (w) => (await import("./pipeline.js")).extractNotes(w, path, options));
   }
 
@@ -167,7 +170,9 @@ export class Vault {
   }
 
   /** Proposes merges and retirements through the inbox. */
-  consolidate(options: DryRun & { extractor?: Extractor; signal?: AbortSignal } = {}): Promise<Consolidation> {
+  consolidate(
+    options: DryRun & { extractor?: Extractor; signal?: AbortSignal } = {},
+  ): Promise<Consolidation> {
     return this.#run(async (w) => {
       const claude = await openClaude(w, options.dryRun ? "rules" : options.extractor, options.signal);
       return (await import("../upkeep/consolidate.js")).consolidate(w, claude, options.dryRun);
@@ -217,7 +222,13 @@ export class Vault {
   }
 
   /** Brings the index up to date now. Never required: every read does so. */
-  index({ rebuild, signal }: { rebuild?: boolean; signal?: AbortSignal } = {}): Promise<{ memories: number; embedded: number; semantic: boolean }> {
+  index({
+    rebuild,
+    signal,
+  }: {
+    rebuild?: boolean;
+    signal?: AbortSignal;
+  } = {}): Promise<{ memories: number; embedded: number; semantic: boolean }> {
     return this.#run((w) => w.index.sync({ rebuild, signal }));
   }
 

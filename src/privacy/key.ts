@@ -72,8 +72,8 @@ async function writeNewKey(path: string): Promise<boolean> {
     await writeAtomic(draft, content, { mode: 0o600 });
     // Unlike a rename, a link never replaces a key that another process has begun to use.
     await fs.link(draft, path);
-    // The key must reach the disk before anything that it encrypts. 
- await flushFolder(dirname(path));
+    // The key must reach the disk before anything that it encrypts.
+    await flushFolder(dirname(path));
     return true;
   } catch (error) {
     if (systemCode(error) === "EEXIST") return false;

@@ -83,7 +83,9 @@ function reviewOf({ id, text, verdict, sources }: Candidate, proposed: Review | 
   if (proposed && proposed.outcome !== "pending") return proposed;
   if (proposed?.cleanUp) return { ...proposed, outcome: verdict };
   if (verdict === "rejected") return { id, outcome: "rejected", text, hash: hashOfText(text), sources };
-  return proposed?.text && proposed.text !== text ? { ...proposed, outcome: "edited", edited: text } : { id, outcome: "accepted" };
+  return proposed?.text && proposed.text !== text
+    ? { ...proposed, outcome: "edited", edited: text }
+    : { id, outcome: "accepted" };
 }
 
 class Filing {
@@ -120,8 +122,7 @@ class Filing {
   private add(candidate: Candidate, olds: Memory[], auto: boolean): Memory {
     const { review, summary } = this.workspace.settings;
     const { id, text, kind, layer, topic, project, cues, confidence, date, time, sources } = candidate;
-    const doubtful =
-      auto && confidence < review.min_confidence && !isOftenSaid(candidate);
+    const doubtful = auto && confidence < review.min_confidence && !isOftenSaid(candidate);
     const later = this.laterWord(candidate, olds);
     const tags = tagList(candidate.tags);
     return this.versions.add({

@@ -1,4 +1,4 @@
-import { lstatSync, promises as fs } from "node:fs";
+import { promises as fs, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { isTemporary, listFolder, removeFile } from "./disk.js";
 import type { Layout } from "./layout.js";
@@ -21,7 +21,9 @@ export function leftovers({ root, raw, state }: Layout): string[] {
       if (isTemporary(name)) return [path];
       return !name.startsWith(".") && isFolder(path) ? below(path) : [];
     });
-  const inRaw = listFolder(raw).filter(isTemporary).map((name) => join(raw, name));
+  const inRaw = listFolder(raw)
+    .filter(isTemporary)
+    .map((name) => join(raw, name));
   return [...[...MARKDOWN_FOLDERS.map((name) => join(root, name)), state].flatMap(below), ...inRaw];
 }
 
@@ -48,7 +50,9 @@ export async function eraseTree(layout: Layout): Promise<void> {
   for (const id of snapshotIds(layout)) await removeSnapshot(layout, id);
   await removeLeftovers(layout);
   const own = ["conversations", "reviews.jsonl", "erased.jsonl"].map((name) => join(state, name));
-  const onThisMachine = listFolder(local).filter((name) => name !== "lock" && name !== ".gitignore").map((name) => join(local, name));
+  const onThisMachine = listFolder(local)
+    .filter((name) => name !== "lock" && name !== ".gitignore")
+    .map((name) => join(local, name));
   for (const path of [...own, ...onThisMachine]) await fs.rm(path, { recursive: true, force: true });
   await removeMarkdown(root, allMarkdown(root));
   await removeEmptyFolders(root);

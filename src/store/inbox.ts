@@ -81,12 +81,12 @@ export class Inbox {
   async save(): Promise<void> {
     for (const { document, isNew, edits, added, untitled } of this.sheets.values()) {
       if (edits.size === 0 && added.length === 0 && !untitled) continue;
- const edited = editDocument(document, {
+      const edited = editDocument(document, {
         replace: edits,
         append: added.map((c) => formatEntry(entryEditOf(c))),
       });
       const text = untitled ? edited.replace(/^# .*/m, "# Candidates") : edited;
- const path = join(this.root, document.file);
+      const path = join(this.root, document.file);
       const expect = isNew ? null : document.text;
       if (
         text

@@ -105,11 +105,13 @@ export class TopicEditor {
   }
 
   remove(memory: StoredMemory): void {
- for (const slot of this.locate(memory)[1]) slot.entry = undefined; }
+    for (const slot of this.locate(memory)[1]) slot.entry = undefined;
+  }
 
- /** Removes this very line, and leaves any copy of it in the same file. */
- removeLine(memory: StoredMemory): void {
- for (const slot of this.locate(memory)[1]) if (slot.memory.line === memory.line) slot.entry = undefined; }
+  /** Removes this very line, and leaves any copy of it in the same file. */
+  removeLine(memory: StoredMemory): void {
+    for (const slot of this.locate(memory)[1]) if (slot.memory.line === memory.line) slot.entry = undefined;
+  }
 
   /** Files that gain a memory are written before those that lose one, so a crash can double it but never lose it. */
   async save({ dropEmpty = false } = {}): Promise<string[]> {
@@ -161,9 +163,10 @@ export class TopicEditor {
 
 /** Frontmatter holds for every later memory too, so it gets only the tags that name the file's project or topic. */
 function sharedTags({ project, topic }: Place, tags: string[]): string[] {
-  return tagList([project ?? "", ...tags.filter((tag) => [topic, projectTag(project)].map(tagKey).includes(tagKey(tag)))]).filter(
-    (tag) => tag.toLowerCase() !== "pinned",
-  );
+  return tagList([
+    project ?? "",
+    ...tags.filter((tag) => [topic, projectTag(project)].map(tagKey).includes(tagKey(tag))),
+  ]).filter((tag) => tag.toLowerCase() !== "pinned");
 }
 
 function defined<T extends object>(value: T): Partial<T> {

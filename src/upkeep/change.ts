@@ -43,7 +43,11 @@ export async function edit(workspace: Workspace, id: string, changes: Edit): Pro
 export function pin(workspace: Workspace, id: string, pinned: boolean): Promise<Memory> {
   return changeOne(workspace, id, (memory, versions, editor) => {
     if (!pinned && editor.headerOf(memory).tags.some(isPin)) {
-      throw new MemError("usage", `All of ${memory.file} is pinned by its frontmatter.`, "Take `pinned` out of the tags there.");
+      throw new MemError(
+        "usage",
+        `All of ${memory.file} is pinned by its frontmatter.`,
+        "Take `pinned` out of the tags there.",
+      );
     }
     return memory.pinned === pinned ? memory : versions.change(memory, { pinned });
   });
@@ -58,7 +62,12 @@ export function retire(workspace: Workspace, id: string): Promise<Memory> {
 /** A person vouches for a memory: a tentative one becomes active, and an active one is fresh again. */
 export function confirm(workspace: Workspace, id: string): Promise<Memory> {
   return changeOne(workspace, id, (memory, versions) => {
-    if (isRetired(memory)) throw new MemError("usage", `${memory.id} is ${memory.status}.`, `\`mem restore ${memory.id}\` brings it back.`);
+    if (isRetired(memory))
+      throw new MemError(
+        "usage",
+        `${memory.id} is ${memory.status}.`,
+        `\`mem restore ${memory.id}\` brings it back.`,
+      );
     const fresh = versions.change(memory, { updated: today(workspace), confidence: memory.confidence && 1 });
     return fresh.status === "tentative" ? versions.activate(fresh) : fresh;
   });
@@ -67,7 +76,9 @@ export function confirm(workspace: Workspace, id: string): Promise<Memory> {
 export async function move(workspace: Workspace, id: string, destination: Destination): Promise<Memory> {
   const to = await admit(workspace, destination);
   const layer = oneOf("layer", LAYERS, to.layer);
-  const named = to.project && (findProject(to.project, await workspace.index.projects()) ?? cleanName("project", to.project));
+  const named =
+    to.project &&
+    (findProject(to.project, await workspace.index.projects()) ?? cleanName("project", to.project));
   return changeOne(workspace, id, (memory, versions, editor) => {
     const topic = to.topic === undefined ? memory.topic : cleanName("topic", to.topic);
     const project = named === undefined ? memory.project : named || null;
@@ -75,12 +86,22 @@ export async function move(workspace: Workspace, id: string, destination: Destin
     let moved = memory;
     if (to.topic !== undefined || named !== undefined) {
       // A move that was cut short leaves the memory in both files.
-      for (const copy of everyLine(workspace, "live", editor).filter(({ id, text }) => id === memory.id && text === memory.text)) {
-        if (editor.holds(copy)) moved = { ...memory, ...editor.move({ ...memory, file: copy.file }, { topic, project, tags }), date: memory.date, updated: memory.updated };
+      for (const copy of everyLine(workspace, "live", editor).filter(
+        ({ id, text }) => id === memory.id && text === memory.text,
+      )) {
+        if (editor.holds(copy))
+          moved = {
+            ...memory,
+            ...editor.move({ ...memory, file: copy.file }, { topic, project, tags }),
+            date: memory.date,
+            updated: memory.updated,
+          };
       }
     }
     // Scratch that was last said on an earlier day would expire at once.
-    return layer ? versions.change(moved, { layer, ...(layer === "scratch" && { updated: today(workspace) }) }) : moved;
+    return layer
+      ? versions.change(moved, { layer, ...(layer === "scratch" && { updated: today(workspace) }) })
+      : moved;
   });
 }
 
@@ -91,12 +112,21 @@ function findMemory(workspace: Workspace, id: string, indexed: Memory[]): Memory
   } catch (error) {
     if (!(error instanceof MemError && error.code === "not_found")) throw error;
     const archived = everyLine(workspace, "archive").find((memory) => id !== "" && memory.id.startsWith(id));
-    if (archived) throw new MemError("not_found", `${archived.id} is in the archive.`, `\`mem restore ${archived.id}\` brings it back.`);
+    if (archived)
+      throw new MemError(
+        "not_found",
+        `${archived.id} is in the archive.`,
+        `\`mem restore ${archived.id}\` brings it back.`,
+      );
     return findById("memory", id, everyLine(workspace, "live"));
   }
 }
 
-function changeOne(workspace: Workspace, id: string, work: (memory: Memory, versions: Versions, editor: TopicEditor) => Memory): Promise<Memory> {
+function changeOne(
+  workspace: Workspace,
+  id: string,
+  work: (memory: Memory, versions: Versions, editor: TopicEditor) => Memory,
+): Promise<Memory> {
   return writeAfterSweep(workspace, async (editor) => {
     const memories = await workspace.index.memories();
     const changed = work(findMemory(workspace, id, memories), new Versions(memories, editor), editor);

@@ -32,15 +32,23 @@ export interface Pair {
 const MOST_UNUSED = 20;
 
 /** Proposes clean-ups through the inbox. It changes no memory, and never asks twice about the same thing. */
-export async function consolidate(workspace: Workspace, claude: Claude | undefined, dryRun = false): Promise<Consolidation> {
+export async function consolidate(
+  workspace: Workspace,
+  claude: Claude | undefined,
+  dryRun = false,
+): Promise<Consolidation> {
   const { layout, index } = workspace;
   const reviews = readReviews(layout);
-  let pairs = (await index.nearPairs()).flatMap(({ a, b, cosine }) => pairOf(a, b, cosine)).filter((pair) => !reviews.has(idOf(pair)));
+  let pairs = (await index.nearPairs())
+    .flatMap(({ a, b, cosine }) => pairOf(a, b, cosine))
+    .filter((pair) => !reviews.has(idOf(pair)));
   if (claude) pairs = await (await import("./word-merges.js")).wordMerges(workspace, claude, pairs);
 
   // A memory is given up by one proposal at most, and is not the survivor of another.
   const waiting = new Inbox(layout.root, today(workspace)).candidates;
-  const claimed = new Set(waiting.flatMap(({ retires, replaces, merges = [] }) => [retires, replaces, ...merges]));
+  const claimed = new Set(
+    waiting.flatMap(({ retires, replaces, merges = [] }) => [retires, replaces, ...merges]),
+  );
   const candidates: Candidate[] = [];
   for (const pair of pairs.filter(({ action }) => action !== "keep" && action !== "unsure")) {
     if (claimed.has(pair.older.id) || (pair.text && claimed.has(pair.newer.id))) continue;
@@ -48,10 +56,14 @@ export async function consolidate(workspace: Workspace, claude: Claude | undefin
     claimed.add(pair.older.id);
     if (pair.text) claimed.add(pair.newer.id);
   }
-  const unused = (await longUnused(workspace)).filter(({ id, retires }) => !claimed.has(retires) && !reviews.has(id));
+  const unused = (await longUnused(workspace)).filter(
+    ({ id, retires }) => !claimed.has(retires) && !reviews.has(id),
+  );
   const proposed = [...candidates, ...unused.slice(0, MOST_UNUSED)];
   if (!dryRun && proposed.length > 0) await putInInbox(workspace, proposed);
-  const similar = pairs.filter(({ action }) => action === "unsure").map(({ older, newer }): [Memory, Memory] => [older, newer]);
+  const similar = pairs
+    .filter(({ action }) => action === "unsure")
+    .map(({ older, newer }): [Memory, Memory] => [older, newer]);
   return { candidates: proposed, similar, usage: claude?.usage };
 }
 
@@ -59,9 +71,17 @@ function pairOf(a: Memory, b: Memory, cosine: number | undefined): Pair[] {
   const [older, newer] = isEarlier(b, a) ? [b, a] : [a, b];
   const relation = compare(older.text, newer.text, cosine);
   // A project may differ from what holds everywhere else.
-  if (relation === "unrelated" || (older.project === null && newer.project !== null && relation !== "repeat")) return [];
-  if (relation === "repeat" && older.project === null && newer.project !== null) return [{ older: newer, newer: older, action: "repeat" }];
-  return [{ older, newer, action: relation === "replaces" ? "replace" : relation === "repeat" ? "repeat" : "unsure" }];
+  if (relation === "unrelated" || (older.project === null && newer.project !== null && relation !== "repeat"))
+    return [];
+  if (relation === "repeat" && older.project === null && newer.project !== null)
+    return [{ older: newer, newer: older, action: "repeat" }];
+  return [
+    {
+      older,
+      newer,
+      action: relation === "replaces" ? "replace" : relation === "repeat" ? "repeat" : "unsure",
+    },
+  ];
 }
 
 function idOf({ older, newer }: Pair): string {
@@ -70,7 +90,23 @@ function idOf({ older, newer }: Pair): string {
 
 function proposalFor(memory: Memory, id: string, note: string): Candidate {
   const { text, kind, layer, topic, project, tags, cues, date, time, sources } = memory;
-  return { id, text, kind, layer, topic, project, tags, confidence: memory.confidence ?? 1, quote: "", cues, date, time, sources, verdict: "pending", note };
+  return {
+    id,
+    text,
+    kind,
+    layer,
+    topic,
+    project,
+    tags,
+    confidence: memory.confidence ?? 1,
+    quote: "",
+    cues,
+    date,
+    time,
+    sources,
+    verdict: "pending",
+    note,
+  };
 }
 
 function givingWay(pair: Pair): Candidate {
@@ -101,7 +137,11 @@ async function longUnused(workspace: Workspace): Promise<Candidate[]> {
     .filter((memory) => !memory.pinned && used(memory) <= cutOff)
     .sort((a, b) => used(a).localeCompare(used(b)))
     .map((memory) => ({
-      ...proposalFor(memory, shortId("m", "unused", memory.id, used(memory)), `Accepting retires this: it was last used on ${used(memory)}.`),
+      ...proposalFor(
+        memory,
+        shortId("m", "unused", memory.id, used(memory)),
+        `Accepting retires this: it was last used on ${used(memory)}.`,
+      ),
       retires: memory.id,
     }));
 }

@@ -25,15 +25,25 @@ export interface Digest {
 const WARNING_DAYS = 14;
 const MOST_SHOWN = 15;
 
-export async function digest(workspace: Workspace, options: Pick<Filter, "project"> & { since?: string }): Promise<Digest> {
+export async function digest(
+  workspace: Workspace,
+  options: Pick<Filter, "project"> & { since?: string },
+): Promise<Digest> {
   const { settings, now, layout } = workspace;
   const since = dayAgo(options.since ?? "7d", now());
   const all = await list(workspace, { project: options.project, all: true });
   const active = all.filter((memory) => memory.status === "active" && !isExpired(memory, today(workspace)));
-  const successors = new Map(all.filter(({ status }) => status !== "tentative").map((memory) => [memory.replaces, memory]));
+  const successors = new Map(
+    all.filter(({ status }) => status !== "tentative").map((memory) => [memory.replaces, memory]),
+  );
   const changes = all
     .filter(isRetired)
-    .map((from) => ({ from, to: successors.get(from.id) ?? (from.replacedBy ? all.find(({ id }) => id === from.replacedBy) : undefined) }))
+    .map((from) => ({
+      from,
+      to:
+        successors.get(from.id) ??
+        (from.replacedBy ? all.find(({ id }) => id === from.replacedBy) : undefined),
+    }))
     .filter(({ from, to }) => from.updated >= since || (to && to.date >= since));
   const recent = active.filter(({ updated }) => updated >= since);
   const used = lastUse(workspace);
@@ -44,31 +54,47 @@ export async function digest(workspace: Workspace, options: Pick<Filter, "projec
     changes,
     added: recent.filter(({ kind, replaces }) => !replaces && (kind === "fact" || kind === "preference")),
     todos: active.filter(({ kind }) => kind === "todo"),
-    awaitingReview: new Inbox(layout.root, today(workspace)).candidates.filter(({ verdict }) => verdict === "pending"),
+    awaitingReview: new Inbox(layout.root, today(workspace)).candidates.filter(
+      ({ verdict }) => verdict === "pending",
+    ),
     tentative: all.filter(({ status }) => status === "tentative"),
-    goingStale: active.filter((memory) => !memory.pinned && used(memory) <= staleSoon).sort((a, b) => used(a).localeCompare(used(b))),
+    goingStale: active
+      .filter((memory) => !memory.pinned && used(memory) <= staleSoon)
+      .sort((a, b) => used(a).localeCompare(used(b))),
   };
   return { ...content, markdown: render(content, today(workspace), used) };
 }
 
 function render(content: Omit<Digest, "markdown">, day: string, used: (memory: Memory) => string): string {
   const inline = (text: string) => escapeText(text.replace(/\s+/g, " "));
-  const line = (item: Memory | Candidate, when = item.date) => `${inline(item.text)} (${inline(placeOf(item))}, ${when}, \`${item.id}\`)`;
+  const line = (item: Memory | Candidate, when = item.date) =>
+    `${inline(item.text)} (${inline(placeOf(item))}, ${when}, \`${item.id}\`)`;
   const lines = (items: (Memory | Candidate)[]) => items.map((item) => line(item));
   const sections: [string, string[], string?][] = [
     ["Decisions", lines(content.decisions)],
-    ["Changes", content.changes.map(({ from, to }) => `~~${inline(from.text)}~~ ${to ? `→ ${line(to)}` : `(${from.kind === "todo" ? "done" : "retired"}, \`${from.id}\`)`}`)],
+    [
+      "Changes",
+      content.changes.map(
+        ({ from, to }) =>
+          `~~${inline(from.text)}~~ ${to ? `→ ${line(to)}` : `(${from.kind === "todo" ? "done" : "retired"}, \`${from.id}\`)`}`,
+      ),
+    ],
     ["New and refreshed", lines(content.added), "mem list"],
     ["Open todos", content.todos.map((todo) => `[ ] ${line(todo)}`)],
     ["Awaiting review", lines(content.awaitingReview), "mem review"],
     ["Tentative", lines(content.tentative), "mem list --all"],
-    ["Going stale", content.goingStale.map((memory) => line(memory, `last used ${used(memory)}`)), "mem prune --dry-run"],
+    [
+      "Going stale",
+      content.goingStale.map((memory) => line(memory, `last used ${used(memory)}`)),
+      "mem prune --dry-run",
+    ],
   ];
   const written = sections
     .filter(([, items]) => items.length > 0)
     .map(([title, items, command]) => {
       const shown = command ? items.slice(0, MOST_SHOWN) : items;
-      const more = shown.length < items.length ? `\n\nAnd ${items.length - shown.length} more: \`${command}\`.` : "";
+      const more =
+        shown.length < items.length ? `\n\nAnd ${items.length - shown.length} more: \`${command}\`.` : "";
       return `## ${title}\n\n${shown.map((item) => `- ${item}`).join("\n")}${more}`;
     });
   return `${[`# Memory digest, ${content.since} to ${day}`, ...(written.length > 0 ? written : ["Nothing to report."])].join("\n\n")}\n`;

@@ -41,8 +41,15 @@ function findingOf({ fix, ...finding }: Check, fixed: boolean): Finding {
 
 function checkBookkeeping(workspace: Workspace): Check[] {
   const { layout } = workspace;
-  const checks = new Inbox(layout.root, today(workspace)).problems.map((error) => problemFrom("files", error));
-  const reads = [readReviews, readErased, readLinks, ...recordIds(layout).map((id) => () => readRecord(layout, id))];
+  const checks = new Inbox(layout.root, today(workspace)).problems.map((error) =>
+    problemFrom("files", error),
+  );
+  const reads = [
+    readReviews,
+    readErased,
+    readLinks,
+    ...recordIds(layout).map((id) => () => readRecord(layout, id)),
+  ];
   for (const read of reads) {
     try {
       read(layout);
@@ -51,13 +58,26 @@ function checkBookkeeping(workspace: Workspace): Check[] {
     }
   }
   if (isScaffolded(layout.vault) && lacksGitRules(layout.vault)) {
-    const message = "The vault's .gitignore or .gitattributes lacks mem's lines, so syncing through git may clash.";
-    checks.push({ area: "files", level: "note", message, hint: "Add them.", fix: () => scaffold(layout.vault) });
+    const message =
+      "The vault's .gitignore or .gitattributes lacks mem's lines, so syncing through git may clash.";
+    checks.push({
+      area: "files",
+      level: "note",
+      message,
+      hint: "Add them.",
+      fix: () => scaffold(layout.vault),
+    });
   }
   const count = leftovers(layout).length;
   if (count > 0) {
     const message = `A write that was cut short left ${count} temporary ${count === 1 ? "file" : "files"}.`;
-    checks.push({ area: "files", level: "note", message, hint: "Remove them.", fix: () => removeLeftovers(layout) });
+    checks.push({
+      area: "files",
+      level: "note",
+      message,
+      hint: "Remove them.",
+      fix: () => removeLeftovers(layout),
+    });
   }
   return checks;
 }
@@ -66,10 +86,22 @@ function checkSearch({ index, settings }: Workspace): Check[] {
   const checks: Check[] = [];
   if (index.inspect().state === "damaged") {
     const hint = "It rebuilds itself at the next recall, or run `mem index --rebuild`.";
-    checks.push({ area: "index", level: "note", message: "The index is damaged.", hint, fix: () => index.erase() });
+    checks.push({
+      area: "index",
+      level: "note",
+      message: "The index is damaged.",
+      hint,
+      fix: () => index.erase(),
+    });
   }
   const model = settings.embedding.model === "none" ? undefined : inspectModel(settings.embedding);
-  if (model && !model.ready) checks.push({ area: "model", level: "note", message: `${model.problem} Recall uses keywords alone.`, hint: "Run `mem model`." });
+  if (model && !model.ready)
+    checks.push({
+      area: "model",
+      level: "note",
+      message: `${model.problem} Recall uses keywords alone.`,
+      hint: "Run `mem model`.",
+    });
   return checks;
 }
 
@@ -84,7 +116,13 @@ async function checkKey(workspace: Workspace): Promise<Check[]> {
   for (const id of snapshotIds(layout)) if (checks.length < 5) await keyring.read(id).catch(report);
   if (process.platform !== "win32" && statSync(path).mode & 0o077) {
     const message = `Other users of this machine can read the key ${path}.`;
-    checks.push({ area: "key", level: "problem", message, hint: "Make it private with chmod 600.", fix: () => chmodSync(path, 0o600) });
+    checks.push({
+      area: "key",
+      level: "problem",
+      message,
+      hint: "Make it private with chmod 600.",
+      fix: () => chmodSync(path, 0o600),
+    });
   }
   return checks;
 }

@@ -29,7 +29,10 @@ export function planForget(workspace: Workspace, target: ForgetTarget, editor: T
   const { layout } = workspace;
   const lines = [...everyLine(workspace, "live", editor), ...everyLine(workspace, "archive", editor)];
   const records = [...readRecords(layout)];
-  const waiting = [...new Inbox(layout.root, today(workspace)).candidates, ...records.flatMap(({ backlog }) => backlog)];
+  const waiting = [
+    ...new Inbox(layout.root, today(workspace)).candidates,
+    ...records.flatMap(({ backlog }) => backlog),
+  ];
   const choose = (test: (item: Memory | Candidate) => boolean, conversations: string[]): ForgetPlan => ({
     lines,
     memories: lines.filter(test),
@@ -43,17 +46,38 @@ export function planForget(workspace: Workspace, target: ForgetTarget, editor: T
     return choose(({ id }) => ids.has(id), []);
   }
   if ("conversation" in target) {
-    const id = findConversation(layout, target.conversation, lines.flatMap(({ sources }) => sources.map(conversationOf)));
+    const id = findConversation(
+      layout,
+      target.conversation,
+      lines.flatMap(({ sources }) => sources.map(conversationOf)),
+    );
     // A memory that this conversation only confirmed was not learnt from it.
     return choose(({ sources }) => conversationOf(sources[0] ?? "") === id, [id]);
   }
   if ("project" in target) {
-    const named = [...allMarkdown(layout.root).map(projectOf), ...[...waiting, ...records].map(({ project }) => project), ...Object.values(readLinks(layout))];
-    const project = findProject(target.project, named.filter((name) => typeof name === "string"));
-    if (!project) throw new MemError("not_found", `There is no project "${target.project}".`, "`mem project list` shows them.");
+    const named = [
+      ...allMarkdown(layout.root).map(projectOf),
+      ...[...waiting, ...records].map(({ project }) => project),
+      ...Object.values(readLinks(layout)),
+    ];
+    const project = findProject(
+      target.project,
+      named.filter((name) => typeof name === "string"),
+    );
+    if (!project)
+      throw new MemError(
+        "not_found",
+        `There is no project "${target.project}".`,
+        "`mem project list` shows them.",
+      );
     const held = records.filter((record) => record.project === project).map(({ id }) => id);
     return { ...choose((item) => item.project === project, held), project };
   }
-  if (target.all !== true) throw new MemError("usage", "Nothing to forget was named.", "Name ids, a conversation, a project, or all.");
+  if (target.all !== true)
+    throw new MemError(
+      "usage",
+      "Nothing to forget was named.",
+      "Name ids, a conversation, a project, or all.",
+    );
   return choose(() => true, [...new Set([...records.map(({ id }) => id), ...snapshotIds(layout)])]);
 }

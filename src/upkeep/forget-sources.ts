@@ -1,6 +1,14 @@
 import type { Candidate } from "../domain/candidate.js";
 import { MemError } from "../domain/errors.js";
-import { addErased, emptyRecord, type LedgerRecord, readErased, readRecord, recordIds, writeRecord } from "../store/ledger.js";
+import {
+  addErased,
+  emptyRecord,
+  type LedgerRecord,
+  readErased,
+  readRecord,
+  recordIds,
+  writeRecord,
+} from "../store/ledger.js";
 import { removeSnapshot, type Snapshot, snapshotIds } from "../store/snapshots.js";
 import { Keyring } from "../workspace/keyring.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -16,18 +24,28 @@ export interface Traces {
 }
 
 /** Blanks or removes what the snapshots and the ledger hold. Gives the conversations changed, and what was out of reach. */
-export async function forgetSources(workspace: Workspace, traces: Traces): Promise<{ changed: string[]; unreached: string[] }> {
+export async function forgetSources(
+  workspace: Workspace,
+  traces: Traces,
+): Promise<{ changed: string[]; unreached: string[] }> {
   const { layout } = workspace;
   const keyring = new Keyring(workspace);
   const changed: string[] = [];
   const unreached: string[] = [];
   const outOfReach = (id: string) => (error: unknown) => {
     if (!(error instanceof MemError)) throw error;
-    unreached.push(`Snapshot ${id} could not be opened; \`mem forget --conversation ${id}\` removes it. ${error.message}`);
+    unreached.push(
+      `Snapshot ${id} could not be opened; \`mem forget --conversation ${id}\` removes it. ${error.message}`,
+    );
     return undefined;
   };
   const ids = new Set([...recordIds(layout), ...snapshotIds(layout)]);
-  const key = ids.size === 0 ? undefined : await keyring.require().catch((error) => (error instanceof MemError ? undefined : Promise.reject(error)));
+  const key =
+    ids.size === 0
+      ? undefined
+      : await keyring
+          .require()
+          .catch((error) => (error instanceof MemError ? undefined : Promise.reject(error)));
   // Without the key a plain hash still keeps the message out.
   const sign = (hash: string) => key?.sign(hash)[0] ?? hash;
   const erased = readErased(layout);
@@ -44,7 +62,9 @@ export async function forgetSources(workspace: Workspace, traces: Traces): Promi
 
     if (whole) await removeSnapshot(layout, id);
     else if (snapshot && (blanked.size > 0 || traces.mentions(snapshot.title))) {
-      const messages = snapshot.messages.map((message, at) => (blanked.has(at) ? { ...message, text: "" } : message));
+      const messages = snapshot.messages.map((message, at) =>
+        blanked.has(at) ? { ...message, text: "" } : message,
+      );
       await keyring.write({ ...snapshot, title: "", messages });
     }
     const next = without(record, (hash) => erased.has(sign(hash.split("/")[0] ?? "")), traces);
@@ -55,7 +75,12 @@ export async function forgetSources(workspace: Workspace, traces: Traces): Promi
 }
 
 /** The messages that said it, and the replies to them, which tend to repeat it in other words. */
-function messagesToBlank(id: string, record: LedgerRecord, snapshot: Snapshot | undefined, traces: Traces): Set<number> {
+function messagesToBlank(
+  id: string,
+  record: LedgerRecord,
+  snapshot: Snapshot | undefined,
+  traces: Traces,
+): Set<number> {
   const blanked = new Set<number>();
   const length = Math.max(record.messages.length, snapshot?.messages.length ?? 0);
   for (let at = 0; at < length; at++) {

@@ -5,7 +5,14 @@ import { sameKey } from "../domain/compare.js";
 import { MemError } from "../domain/errors.js";
 import { conversationOf, type Memory, withoutDoubles } from "../domain/memory.js";
 import { readBytes, removeFile, writeAtomic } from "../store/disk.js";
-import { allMarkdown, eraseTree, removeEmptyFolders, removeLeftovers, removeMarkdown, removeUserFolders } from "../store/erase.js";
+import {
+  allMarkdown,
+  eraseTree,
+  removeEmptyFolders,
+  removeLeftovers,
+  removeMarkdown,
+  removeUserFolders,
+} from "../store/erase.js";
 import { Inbox } from "../store/inbox.js";
 import { unlinkProject } from "../store/links.js";
 import { unescapeText } from "../store/markdown/escape.js";
@@ -34,7 +41,10 @@ const SHORTEST_MENTION = 4;
 /** Erases for good. The topic files go last, so that running it again after a crash still finds its target. */
 export async function forget(workspace: Workspace, target: ForgetTarget, dryRun = false): Promise<Forgotten> {
   const { layout, index, user } = workspace;
-  const summary = ({ memories, candidates, conversations }: ForgetPlan, unreached: string[] = []): Forgotten => ({
+  const summary = (
+    { memories, candidates, conversations }: ForgetPlan,
+    unreached: string[] = [],
+  ): Forgotten => ({
     memories: withoutDoubles(memories),
     candidates: candidates.length,
     conversations,
@@ -80,7 +90,9 @@ async function erase(workspace: Workspace, plan: ForgetPlan, editor: TopicEditor
   const inbox = new Inbox(layout.root, today(workspace));
   const reviews = readReviews(layout);
   for (const { id, text, edited, sources = [] } of reviews.values()) {
-    const fromThere = sources.some((source) => traces.sources.has(source) || traces.conversations.has(conversationOf(source)));
+    const fromThere = sources.some(
+      (source) => traces.sources.has(source) || traces.conversations.has(conversationOf(source)),
+    );
     if (ids.has(id) || fromThere || traces.mentions(text) || traces.mentions(edited)) reviews.delete(id);
   }
   for (const candidate of inbox.candidates) {
@@ -104,16 +116,27 @@ async function erase(workspace: Workspace, plan: ForgetPlan, editor: TopicEditor
       unreached.push(`${error.message} Fix it, then forget again.`);
     }
   };
-  for (const line of plan.lines.filter((other) => !isGoing(other))) attempt(() => unlink(editor, line, ids, traces));
+  for (const line of plan.lines.filter((other) => !isGoing(other)))
+    attempt(() => unlink(editor, line, ids, traces));
   await editor.save();
-  for (const line of plan.memories) if (line.project !== plan.project && editor.holds(line)) attempt(() => editor.remove(line));
+  for (const line of plan.memories)
+    if (line.project !== plan.project && editor.holds(line)) attempt(() => editor.remove(line));
   await editor.save({ dropEmpty: true });
   if (plan.project !== undefined) {
     await unlinkProject(layout, plan.project);
-    await removeMarkdown(layout.root, allMarkdown(layout.root).filter((file) => projectOf(file) === plan.project));
+    await removeMarkdown(
+      layout.root,
+      allMarkdown(layout.root).filter((file) => projectOf(file) === plan.project),
+    );
   }
-  const stillHolds = (file: string) => traces.mentions(unescapeText(readBytes(join(layout.root, file))?.toString() ?? ""));
-  return [...new Set(unreached), ...allMarkdown(layout.root).filter(stillHolds).map((file) => `${file} still holds the same words.`)];
+  const stillHolds = (file: string) =>
+    traces.mentions(unescapeText(readBytes(join(layout.root, file))?.toString() ?? ""));
+  return [
+    ...new Set(unreached),
+    ...allMarkdown(layout.root)
+      .filter(stillHolds)
+      .map((file) => `${file} still holds the same words.`),
+  ];
 }
 
 function tracesOf({ memories, candidates, conversations }: ForgetPlan, ids: Set<string>): Traces {
@@ -130,10 +153,17 @@ function tracesOf({ memories, candidates, conversations }: ForgetPlan, ids: Set<
     const linked = linksOf(candidate).some((link) => ids.has(link));
     if (linked && retires) return undefined;
     if (!linked && !mentions(quote) && !mentions(note)) return candidate;
-    const links = linked ? { replaces: undefined, replacedBy: undefined, similar: undefined, merges: undefined } : {};
+    const links = linked
+      ? { replaces: undefined, replacedBy: undefined, similar: undefined, merges: undefined }
+      : {};
     return { ...candidate, ...links, note: undefined, quote: mentions(quote) ? "" : quote };
   };
-  return { conversations: new Set(conversations), sources: new Set(items.flatMap(({ sources }) => sources)), mentions, scrub };
+  return {
+    conversations: new Set(conversations),
+    sources: new Set(items.flatMap(({ sources }) => sources)),
+    mentions,
+    scrub,
+  };
 }
 
 function unlink(editor: TopicEditor, line: Memory, ids: Set<string>, traces: Traces): void {
@@ -148,9 +178,12 @@ function unlink(editor: TopicEditor, line: Memory, ids: Set<string>, traces: Tra
 }
 
 function beyondTheVault({ layout }: Workspace): string[] {
-  const inGit = (folder: string): boolean => existsSync(join(folder, ".git")) || (dirname(folder) !== folder && inGit(dirname(folder)));
+  const inGit = (folder: string): boolean =>
+    existsSync(join(folder, ".git")) || (dirname(folder) !== folder && inGit(dirname(folder)));
   return [
-    inGit(layout.vault) ? "The git history of this vault, and every clone of it." : "Backups, git history and synced copies of the vault.",
+    inGit(layout.vault)
+      ? "The git history of this vault, and every clone of it."
+      : "Backups, git history and synced copies of the vault.",
     "The original export, and the chat tool's own history.",
   ];
 }

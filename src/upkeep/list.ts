@@ -10,9 +10,12 @@ export interface ListOptions extends Filter {
 }
 
 export async function list(workspace: Workspace, options: ListOptions): Promise<Memory[]> {
-  const memories = options.archived ? (await import("./shelves.js")).everyLine(workspace, "archive") : await workspace.index.memories();
+  const memories = options.archived
+    ? (await import("./shelves.js")).everyLine(workspace, "archive")
+    : await workspace.index.memories();
   const filter = resolveFilter(options, [...new Set(memories.flatMap(({ project }) => project ?? []))]);
   const day = today(workspace);
-  const shown = (memory: Memory) => options.all || options.archived || (memory.status === "active" && !isExpired(memory, day));
+  const shown = (memory: Memory) =>
+    options.all || options.archived || (memory.status === "active" && !isExpired(memory, day));
   return memories.filter((memory) => shown(memory) && matches(memory, filter));
 }

@@ -29,22 +29,36 @@ export async function listProjects({ index, layout }: Workspace): Promise<Projec
   });
 }
 
-export async function linkProject(workspace: Workspace, name: string, folder: string): Promise<{ project: string; folder: string }> {
+export async function linkProject(
+  workspace: Workspace,
+  name: string,
+  folder: string,
+): Promise<{ project: string; folder: string }> {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new MemError("not_found", `${folder} is not a folder.`, "Name a folder that exists.");
   }
   const typed = (await admit(workspace, { project: cleanName("project", name) })).project;
   const project = findProject(typed, await workspace.index.projects()) ?? typed;
-  await write(workspace, () => writeLinks(workspace.layout, { ...readLinks(workspace.layout), [realFolder(folder)]: project }));
+  await write(workspace, () =>
+    writeLinks(workspace.layout, { ...readLinks(workspace.layout), [realFolder(folder)]: project }),
+  );
   return { project, folder: realFolder(folder) };
 }
 
 /** Archives a project's short and scratch memories. Its long and pinned ones stay. */
 export async function closeProject(workspace: Workspace, name: string, dryRun = false): Promise<Memory[]> {
   const project = findProject(name, await workspace.index.projects());
-  if (!project) throw new MemError("not_found", `There is no project "${name}".`, "`mem project list` shows them.");
-  const due = (await workspace.index.memories()).filter((memory) => memory.project === project && endsWithProject(memory));
-  return dryRun ? due : archive(workspace, due.map(({ id }) => id));
+  if (!project)
+    throw new MemError("not_found", `There is no project "${name}".`, "`mem project list` shows them.");
+  const due = (await workspace.index.memories()).filter(
+    (memory) => memory.project === project && endsWithProject(memory),
+  );
+  return dryRun
+    ? due
+    : archive(
+        workspace,
+        due.map(({ id }) => id),
+      );
 }
 
 function endsWithProject({ layer, pinned }: Memory): boolean {

@@ -26,15 +26,28 @@ export interface Pruned {
 export async function prune(workspace: Workspace, options: PruneOptions): Promise<Pruned> {
   const { index, settings, now } = workspace;
   const cutOff = dayAgo(options.olderThan ?? String(settings.recall.stale_after_days), now());
-  const project = options.project && (findProject(options.project, await index.projects()) ?? options.project);
+  const project =
+    options.project && (findProject(options.project, await index.projects()) ?? options.project);
   const used = lastUse(workspace);
   const isStale = (memory: Memory) => !memory.pinned && !isRetired(memory) && used(memory) <= cutOff;
   const due = (await index.memories())
-    .filter((memory) => (project === undefined || memory.project === project) && (options.layer ?? memory.layer) === memory.layer)
+    .filter(
+      (memory) =>
+        (project === undefined || memory.project === project) &&
+        (options.layer ?? memory.layer) === memory.layer,
+    )
     .filter((memory) => isStale(memory) || isExpired(memory, today(workspace)));
   const stays = ({ layer }: Memory) => layer === "long" && options.layer !== "long";
   const going = due.filter((memory) => !stays(memory));
-  return { archived: options.dryRun ? going : await archive(workspace, going.map(({ id }) => id)), staleLong: due.filter(stays) };
+  return {
+    archived: options.dryRun
+      ? going
+      : await archive(
+          workspace,
+          going.map(({ id }) => id),
+        ),
+    staleLong: due.filter(stays),
+  };
 }
 
 /** Moves memories to `archive/`. Those in a file that cannot be changed stay, with a warning. */
@@ -42,7 +55,9 @@ export async function archive(workspace: Workspace, ids: string[]): Promise<Memo
   if (ids.length === 0) return [];
   return write(workspace, async (editor) => {
     const memories = new Map((await workspace.index.memories()).map((memory) => [memory.id, memory]));
-    const chosen = new Set(ids.map((id) => memories.get(id) ?? memories.get(findId("memory", id, memories.keys()))));
+    const chosen = new Set(
+      ids.map((id) => memories.get(id) ?? memories.get(findId("memory", id, memories.keys()))),
+    );
     const archived: Memory[] = [];
     const problems = new Map<string, MemError>();
     for (const memory of chosen as Set<Memory>) {

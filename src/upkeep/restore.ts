@@ -16,15 +16,27 @@ export function restore(workspace: Workspace, id: string): Promise<Memory> {
       restored = { ...memory, file: editor.move(memory, { updated }).file, updated };
     } else if (isRetired(memory)) {
       // Of two copies the retired one counts, so all must change.
-      for (const copy of everyLine(workspace, "live", editor).filter((line) => line.id === memory.id && isRetired(line))) {
-        restored = editor.change({ ...copy, date: memory.date }, { status: "active", replacedBy: undefined, updated }) as Memory;
+      for (const copy of everyLine(workspace, "live", editor).filter(
+        (line) => line.id === memory.id && isRetired(line),
+      )) {
+        restored = editor.change(
+          { ...copy, date: memory.date },
+          { status: "active", replacedBy: undefined, updated },
+        ) as Memory;
       }
     }
-    const successors = isRetired(restored) ? [] : indexed.filter(({ replaces, status }) => replaces === memory.id && status !== "tentative");
+    const successors = isRetired(restored)
+      ? []
+      : indexed.filter(({ replaces, status }) => replaces === memory.id && status !== "tentative");
     for (const successor of successors) {
       editor.change(successor, { replaces: undefined });
       const message = `${successor.id} had replaced it, and stays: ${successor.text}`;
-      if (!isRetired(successor)) workspace.notify({ type: "notice", message, hint: `If that is wrong, run \`mem retire ${successor.id}\`.` });
+      if (!isRetired(successor))
+        workspace.notify({
+          type: "notice",
+          message,
+          hint: `If that is wrong, run \`mem retire ${successor.id}\`.`,
+        });
     }
     await editor.save();
     return restored;

@@ -29,8 +29,12 @@ export async function status(workspace: Workspace): Promise<VaultStatus> {
   const { layout, index, settings } = workspace;
   const memories = await index.memories();
   const snapshots = new Set(snapshotIds(layout));
-  const waiting = [...readRecords(layout)].filter(({ id, unread, backlog }) => backlog.length > 0 || (unread.length > 0 && snapshots.has(id)));
-  const outcomes = [...readReviews(layout).values()].filter(({ cleanUp }) => !cleanUp).map(({ outcome }) => outcome);
+  const waiting = [...readRecords(layout)].filter(
+    ({ id, unread, backlog }) => backlog.length > 0 || (unread.length > 0 && snapshots.has(id)),
+  );
+  const outcomes = [...readReviews(layout).values()]
+    .filter(({ cleanUp }) => !cleanUp)
+    .map(({ outcome }) => outcome);
   const reviews = tally(["accepted", "edited", "rejected"], outcomes);
   const kept = reviews.accepted + reviews.edited;
   const { model } = settings.embedding;
@@ -38,17 +42,34 @@ export async function status(workspace: Workspace): Promise<VaultStatus> {
     vault: layout.vault,
     config: workspace.configFile ?? null,
     user: workspace.user ?? null,
-    memories: { ...tally(STATUSES, memories.map((memory) => memory.status)), archived: everyLine(workspace, "archive").length },
-    layers: tally(LAYERS, memories.filter((memory) => memory.status === "active").map(({ layer }) => layer)),
+    memories: {
+      ...tally(
+        STATUSES,
+        memories.map((memory) => memory.status),
+      ),
+      archived: everyLine(workspace, "archive").length,
+    },
+    layers: tally(
+      LAYERS,
+      memories.filter((memory) => memory.status === "active").map(({ layer }) => layer),
+    ),
     projects: await index.projects(),
-    inbox: tally(["pending", "accepted", "rejected"], new Inbox(layout.root, today(workspace)).candidates.map(({ verdict }) => verdict)),
+    inbox: tally(
+      ["pending", "accepted", "rejected"],
+      new Inbox(layout.root, today(workspace)).candidates.map(({ verdict }) => verdict),
+    ),
     conversations: { snapshots: snapshots.size, waiting: waiting.length },
-    reviews: { ...reviews, acceptanceRate: kept + reviews.rejected > 0 ? kept / (kept + reviews.rejected) : null },
+    reviews: {
+      ...reviews,
+      acceptanceRate: kept + reviews.rejected > 0 ? kept / (kept + reviews.rejected) : null,
+    },
     extractor: chooseExtractor(workspace),
     model: { name: model, ready: model !== "none" && inspectModel(settings.embedding).ready },
   };
 }
 
 function tally<const Key extends string>(keys: readonly Key[], values: string[]): Record<Key, number> {
-  return Object.fromEntries(keys.map((key) => [key, values.filter((value) => value === key).length])) as Record<Key, number>;
+  return Object.fromEntries(
+    keys.map((key) => [key, values.filter((value) => value === key).length]),
+  ) as Record<Key, number>;
 }

@@ -31,22 +31,35 @@ export async function reportTags(workspace: Workspace): Promise<TagReport> {
   const projects = await workspace.index.projects();
   return {
     tags,
-    twins: findTwins(tags.map(({ name }) => name)).filter((pair) => !pair.every((name) => findProject(name, projects))),
-    withoutProjectTag: memories.filter(({ project, tags }) => project !== null && !hasTag(tags, projectTag(project))),
-    withoutTypeTag: memories.filter(({ project, tags }) => tags.every((tag) => tagKey(tag) === tagKey(projectTag(project)))),
+    twins: findTwins(tags.map(({ name }) => name)).filter(
+      (pair) => !pair.every((name) => findProject(name, projects)),
+    ),
+    withoutProjectTag: memories.filter(
+      ({ project, tags }) => project !== null && !hasTag(tags, projectTag(project)),
+    ),
+    withoutTypeTag: memories.filter(({ project, tags }) =>
+      tags.every((tag) => tagKey(tag) === tagKey(projectTag(project))),
+    ),
   };
 }
 
 /** Renames tags everywhere; renaming several to one, or to one that exists, merges them. Gives the memories changed. */
-export async function renameTags(workspace: Workspace, from: string[], to: string, dryRun = false): Promise<Memory[]> {
+export async function renameTags(
+  workspace: Workspace,
+  from: string[],
+  to: string,
+  dryRun = false,
+): Promise<Memory[]> {
   const name = cleanTag((await admit(workspace, { text: to })).text);
   if (!name) throw new MemError("usage", `"${to}" cannot be a tag.`, "Use letters, digits, _, - or /.");
   const old = tagList(from);
   const renamed = (tags: string[]) =>
-    tagList(tags.map((tag) => {
-      const parent = old.find((candidate) => hasTag([tag], candidate));
-      return parent ? name + tag.slice(parent.length) : tag;
-    }));
+    tagList(
+      tags.map((tag) => {
+        const parent = old.find((candidate) => hasTag([tag], candidate));
+        return parent ? name + tag.slice(parent.length) : tag;
+      }),
+    );
   const isAffected = ({ tags }: { tags: string[] }) => old.some((tag) => hasTag(tags, tag));
   const affected = (await workspace.index.memories()).filter(isAffected);
   if (dryRun) return affected;
@@ -54,13 +67,20 @@ export async function renameTags(workspace: Workspace, from: string[], to: strin
     const indexed = new Map((await workspace.index.memories()).map((memory) => [memory.id, memory]));
     for (const draft of [...editor.all("live"), ...editor.all("archive")]) {
       const inFile = new Set(draft.topic.tags);
-      const lines = draft.memories.filter(({ tags }) => isAffected({ tags: tags.filter((tag) => !inFile.has(tag)) }));
+      const lines = draft.memories.filter(({ tags }) =>
+        isAffected({ tags: tags.filter((tag) => !inFile.has(tag)) }),
+      );
       if (isAffected(draft.topic)) draft.setTags(renamed(draft.topic.tags));
-      for (const line of lines) editor.change({ ...line, date: line.date ?? indexed.get(line.id)?.date }, { tags: renamed(line.tags) });
+      for (const line of lines)
+        editor.change(
+          { ...line, date: line.date ?? indexed.get(line.id)?.date },
+          { tags: renamed(line.tags) },
+        );
     }
     await editor.save();
     const inbox = new Inbox(workspace.layout.root, today(workspace));
-    for (const candidate of inbox.candidates.filter(isAffected)) inbox.update({ ...candidate, tags: renamed(candidate.tags) });
+    for (const candidate of inbox.candidates.filter(isAffected))
+      inbox.update({ ...candidate, tags: renamed(candidate.tags) });
     await inbox.save();
     return affected.map((memory) => ({ ...memory, tags: renamed(memory.tags) }));
   });
@@ -70,12 +90,24 @@ export async function renameTags(workspace: Workspace, from: string[], to: strin
 function findTwins(names: string[]): [string, string][] {
   const forms = names.map((name) => {
     const plain = fold(name).split(/[-_/]/).map(stemmer).join("");
-    return { name, plain, digits: plain.replace(/\D/g, ""), allowsSlip: plain.length >= (/\p{Script=Han}/u.test(plain) ? 4 : 5) };
+    return {
+      name,
+      plain,
+      digits: plain.replace(/\D/g, ""),
+      allowsSlip: plain.length >= (/\p{Script=Han}/u.test(plain) ? 4 : 5),
+    };
   });
   return forms.flatMap((a, at) =>
     forms
       .slice(at + 1)
-      .filter((b) => a.plain === b.plain || (a.allowsSlip && a.digits === b.digits && Math.abs(a.plain.length - b.plain.length) <= 1 && distance(a.plain, b.plain) === 1))
+      .filter(
+        (b) =>
+          a.plain === b.plain ||
+          (a.allowsSlip &&
+            a.digits === b.digits &&
+            Math.abs(a.plain.length - b.plain.length) <= 1 &&
+            distance(a.plain, b.plain) === 1),
+      )
       .map((b): [string, string] => [a.name, b.name]),
   );
 }

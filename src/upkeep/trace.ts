@@ -52,7 +52,9 @@ function versionsOf(memory: Memory, all: Memory[]): Memory[] {
   const line = new Map([[memory.id, memory]]);
   const linked = (a: Memory, b: Memory) => a.replaces === b.id || a.replacedBy === b.id;
   for (const version of line.values()) {
-    for (const other of all) if (!line.has(other.id) && (linked(version, other) || linked(other, version))) line.set(other.id, other);
+    for (const other of all)
+      if (!line.has(other.id) && (linked(version, other) || linked(other, version)))
+        line.set(other.id, other);
   }
   const follows = (a: Memory, b: Memory) => Number(a.replaces === b.id || b.replacedBy === a.id);
   return [...line.values()].sort((a, b) => follows(a, b) - follows(b, a) || bySaid(a, b));
@@ -63,8 +65,11 @@ async function passageOf(keyring: Keyring, source: string): Promise<Passage> {
   try {
     const snapshot = await keyring.read(place.conversation);
     if (!snapshot) return { ...place, missing: "No snapshot of this conversation is kept." };
-    if (!snapshot.messages[place.message - 1]?.text) return { ...place, missing: "That message was forgotten." };
-    const messages = snapshot.messages.slice(Math.max(0, place.message - 2), place.message).filter(({ text }) => text);
+    if (!snapshot.messages[place.message - 1]?.text)
+      return { ...place, missing: "That message was forgotten." };
+    const messages = snapshot.messages
+      .slice(Math.max(0, place.message - 2), place.message)
+      .filter(({ text }) => text);
     return { ...place, title: snapshot.title, messages };
   } catch (error) {
     if (!(error instanceof MemError)) throw error;

@@ -5,7 +5,11 @@ import { isPrivate, Masker } from "../workspace/mask.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Pair } from "./consolidate.js";
 
-const Verdict = z.object({ n: z.number(), action: z.enum(["merge", "replace", "keep"]), text: z.string().default("") });
+const Verdict = z.object({
+  n: z.number(),
+  action: z.enum(["merge", "replace", "keep"]),
+  text: z.string().default(""),
+});
 const PAIRS_PER_REQUEST = 40;
 const MOST_PAIRS = 200;
 
@@ -21,13 +25,24 @@ export async function wordMerges(workspace: Workspace, claude: Claude, pairs: Pa
     const older = await masker.texts(batch.map((pair) => pair.older.text));
     const newer = await masker.texts(batch.map((pair) => pair.newer.text));
     const data = { pairs: batch.map((_, n) => ({ n, older: older[n], newer: newer[n] })) };
-    for (const { n, action, text } of (await claude.ask({ system, data, list: "pairs", item: Verdict })).items) {
+    for (const { n, action, text } of (await claude.ask({ system, data, list: "pairs", item: Verdict }))
+      .items) {
       const pair = batch[n];
       if (!pair) continue;
       const [wording] = action === "merge" ? await masker.texts([text.trim()]) : [];
       // A merge worded from masked text would lose what the person typed, and one across projects has no home.
-      const whole = older[n] === pair.older.text && newer[n] === pair.newer.text && pair.older.project === pair.newer.project;
-      judged.set(pair, action !== "merge" ? { ...pair, action } : wording && whole ? { ...pair, action, text: wording } : { ...pair, action: "unsure" });
+      const whole =
+        older[n] === pair.older.text &&
+        newer[n] === pair.newer.text &&
+        pair.older.project === pair.newer.project;
+      judged.set(
+        pair,
+        action !== "merge"
+          ? { ...pair, action }
+          : wording && whole
+            ? { ...pair, action, text: wording }
+            : { ...pair, action: "unsure" },
+      );
     }
   }
   return pairs.map((pair) => judged.get(pair) ?? pair);

@@ -6,5 +6,7 @@ export function differInSubstance(a: string, b: string): boolean {
   const [first, second] = [readClaim(a).terms, readClaim(b).terms];
   const numbers = (terms: string[]) => terms.filter((term) => /\d/.test(term));
   const swapped = hasAll(first, second) && hasAll(second, first) && !sameTerms(first, second);
-  return swapped || first.includes("not") !== second.includes("not") || !sameTerms(numbers(first), numbers(second));
+  return (
+    swapped || first.includes("not") !== second.includes("not") || !sameTerms(numbers(first), numbers(second))
+  );
 }
