@@ -5,14 +5,19 @@ export function fold(text: string): string {
   return simplify(text.normalize("NFKC").toLowerCase());
 }
 
-let simplified: Map<string, string> | undefined;
+const simplified = new Map<string, string>();
 
 /** Traditional characters as Simplified ones, one for one. */
 export function simplify(text: string): string {
   return text.replace(/[\u3400-\u9fff\u{20000}-\u{3ffff}]/gu, (character) => {
-    simplified ??= new Map(
-      TRADITIONAL_TO_SIMPLIFIED.split("|").map((pair) => pair.split(" ") as [string, string]),
-    );
-    return simplified.get(character) ?? character;
+    if (!simplified.has(character)) simplified.set(character, lookUp(character));
+    return simplified.get(character) as string;
   });
+}
+
+/** A query needs a dozen characters, so the table is searched as it is and never parsed. */
+function lookUp(character: string): string {
+  const at = TRADITIONAL_TO_SIMPLIFIED.indexOf(`${character} `);
+  if (at < 0) return character;
+  return String.fromCodePoint(TRADITIONAL_TO_SIMPLIFIED.codePointAt(at + character.length + 1) as number);
 }

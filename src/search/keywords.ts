@@ -60,9 +60,10 @@ function findTerms({ parts, size }: Scope, wanted: { hash: number; places: numbe
   }
   for (const { segment, rows, first } of parts) {
     const { terms, termStarts } = segment;
-    rows.forEach((row, at) => {
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at] as number;
       scan(terms, termStarts[row] as number, termStarts[row + 1] as number, first + at);
-    });
+    }
   }
   return lengths;
 }

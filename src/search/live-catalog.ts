@@ -53,6 +53,11 @@ export class LiveCatalog {
     });
   }
 
+  /** The catalog as it was at the last look. */
+  get last(): Catalog | undefined {
+    return this.#catalog;
+  }
+
   /** Compares the saved catalog with the files, and changes neither. */
   inspect(): { state: "fresh" | "behind" | "missing" | "damaged"; catalog?: Catalog } {
     const { layout } = this.#options;

@@ -138,7 +138,7 @@ export class LiveVectors {
   /** Saves only what is still in the files: a memory may have been forgotten while it was being embedded. */
   async #save(index: PackedIndex): Promise<void> {
     const { layout } = this.#options;
-    const catalog = await this.#catalog.current();
+    const catalog = this.#catalog.last ?? (await this.#catalog.current());
     this.#index = index.only(liveKeys(catalog));
     await writeIndexFile(layout, "vectors.idx", this.#index.pack());
     this.#stamp = indexFileStamp(layout, "vectors.idx");

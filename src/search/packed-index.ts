@@ -2,7 +2,7 @@ import { LocalIndex } from "vectra/lib/LocalIndex.js";
 import type { Packed } from "../store/index-files.js";
 import { bestOf } from "./best-of.js";
 import { keyTable } from "./key-table.js";
-import { dotBytes, toBytes, toUnit } from "./vector-math.js";
+import { dotBytes, inFours, strideOf, toBytes, toUnit } from "./vector-math.js";
 
 export interface VectorHeader {
   format: number;
@@ -18,7 +18,7 @@ interface Columns {
 
 const FORMAT = 1;
 /** vectra makes and sorts an object for each item, so of a large scope it is given only the nearest rows. */
-const SHORTLIST = 128;
+const SHORTLIST = 64;
 
 /**
  * A vectra index whose items are views into one matrix of bytes, in place of a JSON file that is slow to
@@ -34,7 +34,7 @@ export class PackedIndex extends LocalIndex {
   #find: ReturnType<typeof keyTable> | undefined;
 
   static blank(model: string, dimensions = 0, size = 0): PackedIndex {
-    const matrix = new Int8Array(size * dimensions);
+    const matrix = new Int8Array(size * strideOf(dimensions));
     return new PackedIndex(model, dimensions, {
       keys: new Float64Array(size),
       norms: new Float32Array(size),
@@ -82,13 +82,15 @@ export class PackedIndex extends LocalIndex {
 
   /** The vectors of the text that starts at a row, at unit length. */
   vectorsAt(first: number): Float32Array[] {
-    return this.#rowsFrom(first).map((row) => toUnit(this.#bytesAt(row), this.#columns.norms[row] as number));
+    return this.#rowsFrom(first).map((row) =>
+      toUnit(this.#bytesAt(row).subarray(0, this.#dimensions), this.#columns.norms[row] as number),
+    );
   }
 
   /** Which of these texts are nearest to a vector, best first. */
   async nearest(vector: Float32Array, firstRows: Int32Array, limit: number): Promise<number[]> {
     const query = toBytes(vector);
-    const listed = bestOf(this.#scan(query, firstRows), Math.max(limit, SHORTLIST), -Infinity);
+    const listed = bestOf(this.#scan(inFours(query), firstRows), Math.max(limit, SHORTLIST), -Infinity);
     const view = new PackedIndex(this.model, this.#dimensions, this.#columns, listed);
     const results = await view.queryItems(query as unknown as number[], "", Infinity);
     return [...new Set(results.map(({ item }) => item.metadata.text as number))].slice(0, limit);
@@ -96,18 +98,17 @@ export class PackedIndex extends LocalIndex {
 
   /** The index with vectors for new keys. */
   with(added: ReadonlyMap<number, Float32Array[]>): PackedIndex {
-    const fresh = [...added].flatMap(([key, vectors]) =>
-      vectors.map((vector) => ({ key, bytes: toBytes(vector) })),
-    );
+    const fresh = [...added].flatMap(([key, vectors]) => vectors.map((vector) => ({ key, vector })));
     const grown = PackedIndex.blank(
       this.model,
-      fresh[0]?.bytes.length ?? this.#dimensions,
+      fresh[0]?.vector.length ?? this.#dimensions,
       this.size + fresh.length,
     );
     grown.#copy(this, 0, this.size, 0);
-    for (const [at, { key, bytes }] of fresh.entries()) {
+    for (const [at, { key, vector }] of fresh.entries()) {
+      const bytes = toBytes(vector);
       grown.#columns.keys[this.size + at] = key;
-      grown.#columns.norms[this.size + at] = Math.sqrt(dotBytes(bytes, bytes, 0)) || 1;
+      grown.#columns.norms[this.size + at] = Math.sqrt(dotBytes(inFours(bytes), inFours(bytes), 0)) || 1;
       grown.#bytesAt(this.size + at).set(bytes);
     }
     return grown;
@@ -143,8 +144,9 @@ export class PackedIndex extends LocalIndex {
   }
 
   /** By first row, each text's best cosine times the query's length; -Infinity for the rows not asked about. */
-  #scan(query: Int8Array, firstRows: Int32Array): Float32Array {
-    const { keys, norms, matrix } = this.#columns;
+  #scan(query: Int32Array, firstRows: Int32Array): Float32Array {
+    const { keys, norms } = this.#columns;
+    const matrix = inFours(this.#columns.matrix);
     const scores = new Float32Array(keys.length).fill(-Infinity);
     firstRows.forEach((first) => {
       if (scores[first] !== -Infinity) return;
@@ -163,17 +165,15 @@ export class PackedIndex extends LocalIndex {
     return rows;
   }
 
-  #bytesAt(row: number): Int8Array {
-    return this.#columns.matrix.subarray(row * this.#dimensions, (row + 1) * this.#dimensions);
+  #bytesAt(row: number, end = row + 1): Int8Array {
+    const stride = strideOf(this.#dimensions);
+    return this.#columns.matrix.subarray(row * stride, end * stride);
   }
 
   #copy(source: PackedIndex, start: number, end: number, to: number): void {
-    const { keys, norms, matrix } = source.#columns;
+    const { keys, norms } = source.#columns;
     this.#columns.keys.set(keys.subarray(start, end), to);
     this.#columns.norms.set(norms.subarray(start, end), to);
-    this.#columns.matrix.set(
-      matrix.subarray(start * this.#dimensions, end * this.#dimensions),
-      to * this.#dimensions,
-    );
+    this.#bytesAt(to, to + end - start).set(source.#bytesAt(start, end));
   }
 }

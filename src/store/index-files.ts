@@ -16,6 +16,7 @@ export interface Packed<Header> {
 
 // On disk: a checksum of all that follows, the length of the JSON, the JSON, then each block at a multiple of 8.
 const PREFIX = 8;
+const PADDING = new Uint8Array(8);
 const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
 
 /** Nothing if the file is missing, unreadable, cut short or corrupt. */
@@ -34,14 +35,13 @@ export function readIndexFile<Header>(layout: Layout, name: IndexName): Packed<H
 
 export async function writeIndexFile(layout: Layout, name: IndexName, file: Packed<unknown>): Promise<void> {
   const json = Buffer.from(JSON.stringify([file.header, file.blocks.map((block) => block.length)]));
-  const parts = [json, ...file.blocks];
-  const bytes = Buffer.alloc(parts.reduce((end, part) => aligned(end) + part.length, PREFIX));
-  let end = PREFIX;
-  for (const part of parts) {
-    bytes.set(part, aligned(end));
-    end = aligned(end) + part.length;
-  }
-  bytes.writeUInt32LE(json.length, 4);
+  const prefix = Buffer.alloc(PREFIX);
+  prefix.writeUInt32LE(json.length, 4);
+  const parts = [json, ...file.blocks].flatMap((part) => [
+    part,
+    PADDING.subarray(0, aligned(part.length) - part.length),
+  ]);
+  const bytes = Buffer.concat([prefix, ...parts]);
   bytes.writeUInt32LE(crc32(bytes.subarray(4)), 0);
 
   // A vault that was removed meanwhile stays removed.

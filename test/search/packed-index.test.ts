@@ -8,7 +8,7 @@ import { folder } from "../support/folders.js";
 
 const unit = (values) => Float32Array.from(values, (value) => value / Math.hypot(...values));
 const vectors = fc
-  .sample(fc.noBias(fc.array(fc.integer({ min: -999, max: 999 }), { minLength: 48, maxLength: 48 })), {
+  .sample(fc.noBias(fc.array(fc.integer({ min: -999, max: 999 }), { minLength: 50, maxLength: 50 })), {
     seed: 7,
     numRuns: 301,
   })
