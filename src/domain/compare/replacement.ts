@@ -26,6 +26,8 @@ const FIXED = /\b(?:scheduled|set) for\b|定[在于为]/;
 /** "Is hard to find" describes a favourite dish and does not name another. */
 const DESCRIPTION =
   /\bis (?:\w+ (?:to|by|in|from|with|after)|too|very|from|in|on|spelt|spelled|pronounced)\b|是.*的$/m;
+/** The 3 of "Model 3 costs…" says which thing is meant. */
+const NUMBERED_SUBJECT = /(\d[\d.]*) ?(?:(?:is|are|has|costs|lasts|expires|uses|runs)\b|[的每是])/;
 const CLOCK = /\d ?(?:[ap]m|st|nd|rd|th)\b|\d:\d\d|\bat \d|[点号]/;
 const SURNAME = /^[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹小老]$/;
 
@@ -58,7 +60,7 @@ function newAttribute(older: Claim, newer: Claim): boolean {
     case "setting":
       return oldSort || newSort
         ? isSameSort(was, is)
-        : areNames || SWITCH.test(newer.text) || /@|\*\*|\//.test(older.text);
+        : areNames || SWITCH.test(newer.text) || /@|\*\*|\/|branch|分支/.test(older.text);
   }
 }
 
@@ -69,7 +71,10 @@ function isName(value: string[], claim: Claim): boolean {
 /** A bare number can follow a date, as in "March 3" and "April 10". */
 function isSameSort(was: string[], is: string[]): boolean {
   const sorts = new Set([sortOf(was), sortOf(is)]);
-  return !sorts.has(undefined) && (sorts.size === 1 || (sorts.has("time") && sorts.has("amount")));
+  return (
+    !sorts.has(undefined) &&
+    (sorts.size === 1 || (sorts.has("time") && [was, is].some((terms) => terms.every(isNumber))))
+  );
 }
 
 function negated(older: Claim, newer: Claim): boolean {
@@ -130,13 +135,14 @@ function newValue(older: Claim, newer: Claim): boolean {
     return isVersion(was, older) || (MEASURED.test(older.text) && !CLOCK.test(older.text));
   }
   if (EXCLUSIVE.includes(sort) || (sort === "time" && FIXED.test(older.text))) return true;
-  return frame.length > 0 ? newer.isChange : SWITCH.test(newer.text);
+  return frame.length > 0 && sort !== "city" ? newer.isChange : SWITCH.test(newer.text);
 }
 
 /** A value that opens the sentence, or follows what is used, says where it holds: "use type hints in Python". */
 function isPredicate(value: string[], claim: Claim): boolean {
   const at = claim.main.indexOf(value[0] ?? "");
   if (at === 0) return SWITCH.test(claim.text);
+  if (NUMBERED_SUBJECT.exec(claim.text)?.[1] === value[0]) return false;
   const use = claim.main.indexOf("use");
   return use < 0 || use === at - 1 || (use < at && value.some(isNumber));
 }
