@@ -3,7 +3,7 @@ import { fold } from "../domain/fold.js";
 import type { Match } from "../search/match.js";
 import { termsOf } from "../search/terms.js";
 
-export const CUT_OFF = 0.3;
+export const CUT_OFF = 0.29;
 
 /** Relevance is the sum of these. */
 export interface RelevanceParts {
