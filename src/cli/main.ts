@@ -1,1 +1,35 @@
-export {};
+import { CommanderError } from "commander";
+import { toMemError } from "../domain/errors.js";
+import { say, showError } from "./output.js";
+import { buildProgram } from "./program.js";
+
+const words = process.argv.slice(2).map((word, at) => (at === 0 && word === "help" ? "--help" : word));
+
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+    if (stream === process.stdout) process.exit();
+  });
+}
+
+async function main(): Promise<void> {
+  const program = await buildProgram((name) => words.includes(name));
+  // `mem help recall` and a bare `mem` both ask for help.
+  const asksForHelp = words.length === 0 || words[0] === "--help";
+  await program.parseAsync(asksForHelp ? [...words.slice(1), "--help"] : words, { from: "user" });
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error instanceof Error && error.name === "ExitPromptError") {
+    say("Stopped. What you had decided is saved.");
+    return 130;
+  }
+  const known = toMemError(error);
+  showError(known, words.includes("--json"));
+  return known.code === "usage" ? 2 : 1;
+}
+
+main().catch((error: unknown) => {
+  process.exitCode = exitCodeFor(error);
+});

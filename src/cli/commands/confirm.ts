@@ -1,0 +1,3 @@
+import { byId } from "../by-id.js";
+
+export default byId("confirm", "Confirmed.");

@@ -1,0 +1,89 @@
+import { resolve } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { Option } from "commander";
+import { type Captured, type Conversation, MemError } from "../../index.js";
+import { writeAtomic } from "../../store/disk.js";
+import { inputsFrom, localSessions, pickIds, type ReadFlags, readOptions, readOptionsFrom, summarize, summaryLines } from "../choose-conversations.js";
+import { clip, table } from "../columns.js";
+import type { Command, Result } from "../command.js";
+import { count, oneLine } from "../output.js";
+
+interface Flags extends ReadFlags {
+  stdout?: boolean;
+  output?: string;
+  list?: boolean;
+  all?: boolean;
+  snapshots?: boolean;
+  archive: boolean;
+}
+
+export default {
+  args: "[files...]",
+  details: "Takes transcripts, zips, folders, - for stdin, or a snapshot's id. With no file, takes the latest Claude Code conversation in this folder.",
+  options: [
+    ["--stdout", "store nothing, and print one JSON line for each conversation"],
+    new Option("-o, --output <file>", "store nothing, and save those lines in a file").conflicts("stdout"),
+    ["--list", "store nothing, and list the conversations"],
+    ["--all", "take every conversation, without asking"],
+    ...readOptions(),
+    ["--snapshots", "take the vault's own snapshots; lists them unless printed or saved"],
+    ["--no-archive", "store no snapshot; the same as --list unless printed or saved"],
+  ],
+  examples: ["mem export", "mem export conversations.zip --since 30d --all", "mem export --snapshots"],
+  async run({ args, flags, open }) {
+    const vault = await open();
+    const options = readOptionsFrom(flags);
+    const wantsSeveral = Boolean(flags.all || flags.list || flags.since || flags.match);
+    const names = args.length > 0 ? args : flags.snapshots ? await vault.snapshots() : await localSessions(vault, !wantsSeveral);
+    const inputs = inputsFrom(names);
+
+    if (flags.stdout) {
+      await pipeline(Readable.from(jsonLines(vault.read(inputs, options))), process.stdout, { end: false });
+      return undefined;
+    }
+    if (flags.output) return save(vault.read(inputs, options), flags.output, names);
+    if (flags.list || flags.snapshots || !flags.archive) {
+      const conversations = await summarize(vault.read(inputs, options));
+      const text = summaryLines(conversations, flags.snapshots).join("\n");
+      return { json: { conversations }, text, next: conversations.length === 0 ? "No conversations." : undefined };
+    }
+    const ids = flags.all || names.includes("-") ? undefined : await pickIds(vault, inputs, flags);
+    return stored(await vault.export(inputs, { ...options, ids }));
+  },
+} satisfies Command<Flags>;
+
+/** A message at a time, since one conversation can be hundreds of megabytes. */
+async function* jsonLines(conversations: AsyncIterable<Conversation>): AsyncGenerator<string> {
+  for await (const { id, title, cwd, messages } of conversations) {
+    let piece = `${JSON.stringify({ id, title, cwd }).slice(0, -1)},"messages":[`;
+    for (const [at, message] of messages.entries()) {
+      piece += (at > 0 ? "," : "") + JSON.stringify(message);
+      if (piece.length < 65_536) continue;
+      yield piece;
+      piece = "";
+    }
+    yield `${piece}]}\n`;
+  }
+}
+
+async function save(conversations: AsyncIterable<Conversation>, file: string, inputs: string[]): Promise<Result> {
+  if (inputs.some((input) => resolve(input) === resolve(file))) {
+    throw new MemError("usage", `${file} is also being read.`, "Give -o another name.");
+  }
+  await writeAtomic(resolve(file), jsonLines(conversations), { mode: 0o600 });
+  return { json: { file: resolve(file) }, text: "", next: `Saved ${file}, not redacted or encrypted. Next: mem extract ${file}` };
+}
+
+const MOST_LISTED = 20;
+const STATES = { saved: "", unchanged: "nothing new", none: "forgotten", ignored: "off the record, not kept" };
+
+function stored(conversations: Captured[]): Result {
+  const rows = conversations
+    .slice(0, MOST_LISTED)
+    .map(({ id, title, newMessages, snapshot }) => [id, STATES[snapshot] || count(newMessages, "new message"), clip(oneLine(title), 44)]);
+  const more = conversations.length > MOST_LISTED ? `\n… and ${conversations.length - MOST_LISTED} more` : "";
+  const saved = conversations.filter(({ snapshot }) => snapshot === "saved").length;
+  const next = saved > 0 ? `Kept ${count(saved, "snapshot")}. Next: mem extract` : conversations.length > 0 ? "Nothing new to keep." : "No conversation matches.";
+  return { json: { conversations }, text: table(rows) + more, next };
+}
