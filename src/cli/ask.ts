@@ -12,9 +12,18 @@ export function atTerminal(flags: { json?: boolean } = {}): boolean {
 }
 
 /** True with `--yes`. Away from a terminal there is nobody to ask, so it fails and names that flag. */
-export async function confirmed(flags: { yes?: boolean; json?: boolean }, question: string, worthAsking = true): Promise<boolean> {
+export async function confirmed(
+  flags: { yes?: boolean; json?: boolean },
+  question: string,
+  worthAsking = true,
+): Promise<boolean> {
   if (flags.yes) return true;
-  if (!atTerminal(flags)) throw new MemError("usage", "Nothing was done, since there is no terminal to ask at.", "Add --yes to go ahead.");
+  if (!atTerminal(flags))
+    throw new MemError(
+      "usage",
+      "Nothing was done, since there is no terminal to ask at.",
+      "Add --yes to go ahead.",
+    );
   return worthAsking && askYes(question, false);
 }
 
@@ -24,7 +33,9 @@ export function askYes(message: string, byDefault: boolean): Promise<boolean> {
 
 /** The old value is on the line, ready to be edited. */
 export async function askText(message: string, old = ""): Promise<string> {
-  return (await ask<string>({ type: "input", message, default: old || undefined, prefill: "editable" })).trim();
+  return (
+    await ask<string>({ type: "input", message, default: old || undefined, prefill: "editable" })
+  ).trim();
 }
 
 export function askOne<T>(message: string, choices: Choice<T>[], byDefault?: T): Promise<T> {
@@ -36,9 +47,17 @@ export function askMany<T>(message: string, choices: Choice<T>[]): Promise<T[]> 
 }
 
 /** `null` is `global/`. */
-export async function askProject(message: string, projects: string[], current: string | null = null): Promise<string | null> {
+export async function askProject(
+  message: string,
+  projects: string[],
+  current: string | null = null,
+): Promise<string | null> {
   const names = [...new Set([...projects, ...(current ? [current] : [])])];
-  const choices = [{ name: "none: true in every project", value: null }, ...names.map((name) => ({ name, value: name })), { name: "a new project…", value: "" }];
+  const choices = [
+    { name: "none: true in every project", value: null },
+    ...names.map((name) => ({ name, value: name })),
+    { name: "a new project…", value: "" },
+  ];
   const chosen = await askOne<string | null>(message, choices, current);
   return chosen === "" ? (await askText("Its name")) || null : chosen;
 }

@@ -45,7 +45,11 @@ export async function localSessions(vault: Vault, latestOnly: boolean): Promise<
     if (latestOnly && paths.length > 0) break;
   }
   if (paths.length > 0) return paths;
-  throw new MemError("not_found", `Claude Code has no conversation for ${process.cwd()}.`, "Run this in the project's folder, or name a transcript file.");
+  throw new MemError(
+    "not_found",
+    `Claude Code has no conversation for ${process.cwd()}.`,
+    "Run this in the project's folder, or name a transcript file.",
+  );
 }
 
 export async function summarize(conversations: AsyncIterable<Conversation>): Promise<Summary[]> {
@@ -54,25 +58,45 @@ export async function summarize(conversations: AsyncIterable<Conversation>): Pro
     const typed = messages.filter(({ role }) => role === "user");
     const last = messages.findLast(({ at }) => at)?.at;
     const opening = [...(typed[0]?.text.slice(0, 200) ?? "")].slice(0, 80).join("");
-    summaries.push({ id, title: title || opening, date: last ? dayOf(new Date(last)) : null, messages: typed.length });
+    summaries.push({
+      id,
+      title: title || opening,
+      date: last ? dayOf(new Date(last)) : null,
+      messages: typed.length,
+    });
   }
   return summaries;
 }
 
 export function summaryLines(summaries: Summary[], withIds = false): string[] {
-  const rows = summaries.map(({ id, title, date, messages }) => [...(withIds ? [id] : []), date ?? "no date", count(messages, "message"), clip(oneLine(title), 44)]);
+  const rows = summaries.map(({ id, title, date, messages }) => [
+    ...(withIds ? [id] : []),
+    date ?? "no date",
+    count(messages, "message"),
+    clip(oneLine(title), 44),
+  ]);
   return rows.length === 0 ? [] : table(rows).split("\n");
 }
 
 /** At a terminal, lets the person pick among several conversations. Nothing means all of them. */
-export async function pickIds(vault: Vault, inputs: Transcript[], flags: ReadFlags & { json?: boolean }): Promise<string[] | undefined> {
+export async function pickIds(
+  vault: Vault,
+  inputs: Transcript[],
+  flags: ReadFlags & { json?: boolean },
+): Promise<string[] | undefined> {
   if (!atTerminal(flags)) return undefined;
   const summaries = await summarize(vault.read(inputs, readOptionsFrom(flags)));
   if (summaries.length < 2) return undefined;
-  const choices = [{ name: "All of them", value: true }, { name: "Choose…", value: false }];
+  const choices = [
+    { name: "All of them", value: true },
+    { name: "Choose…", value: false },
+  ];
   if (await askOne(`There are ${count(summaries.length, "conversation")}. Which?`, choices)) return undefined;
   const lines = summaryLines(summaries);
-  return askMany("Which conversations?", summaries.map(({ id }, at) => ({ name: lines[at] ?? id, value: id, short: String(at + 1) })));
+  return askMany(
+    "Which conversations?",
+    summaries.map(({ id }, at) => ({ name: lines[at] ?? id, value: id, short: String(at + 1) })),
+  );
 }
 
 async function holdsConversation(vault: Vault, path: string): Promise<boolean> {

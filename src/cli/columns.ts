@@ -4,19 +4,33 @@ import wrapAnsi from "wrap-ansi";
 /** Rows whose cells line up by display width, so that Chinese does too. */
 export function table(rows: string[][]): string {
   const widths: number[] = [];
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, stringWidth(cell));
-  return rows.map((row) => row.map((cell, at) => pad(cell, widths[at] ?? 0)).join("  ").trimEnd()).join("\n");
+  for (const row of rows)
+    for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, stringWidth(cell));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => pad(cell, widths[at] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
 }
 
 /** Two texts, each wrapped to half of the terminal. */
 export function sideBySide(left: string, right: string): string {
   const width = Math.floor((Math.min(process.stderr.columns || 80, 120) - 6) / 2);
   const [a = [], b = []] = [left, right].map((text) => wrapAnsi(text, width, { hard: true }).split("\n"));
-  return Array.from({ length: Math.max(a.length, b.length) }, (_, at) => `  ${pad(a[at] ?? "", width)} │ ${b[at] ?? ""}`).join("\n");
+  return Array.from(
+    { length: Math.max(a.length, b.length) },
+    (_, at) => `  ${pad(a[at] ?? "", width)} │ ${b[at] ?? ""}`,
+  ).join("\n");
 }
 
 export function clip(text: string, width: number): string {
-  const [first = "", ...rest] = wrapAnsi(text.slice(0, width * 4), width - 1, { hard: true, wordWrap: false }).split("\n");
+  const [first = "", ...rest] = wrapAnsi(text.slice(0, width * 4), width - 1, {
+    hard: true,
+    wordWrap: false,
+  }).split("\n");
   return rest.length > 0 ? `${first}…` : first;
 }
 

@@ -4,7 +4,9 @@ import { hanging, oneLine, paint } from "./output.js";
 
 /** What is unusual about a memory. */
 export function marksOf({ pinned, layer, status }: Memory): string[] {
-  return [pinned && "pinned", layer !== "long" && layer, status !== "active" && status].filter((mark) => mark !== false);
+  return [pinned && "pinned", layer !== "long" && layer, status !== "active" && status].filter(
+    (mark) => mark !== false,
+  );
 }
 
 /** Its text, and under that its date, place and id. */
@@ -21,7 +23,11 @@ export function listMemories(memories: Memory[]): string {
     const marks = marksOf(memory);
     const lines = places.get(placeOf(memory)) ?? [];
     const lead = `  ${memory.id.padEnd(10)}  ${memory.date}  `;
-    lines.push(paint.dim(lead) + hanging(memory.text, " ".repeat(lead.length)) + (marks.length > 0 ? paint.dim(`  (${marks.join(", ")})`) : ""));
+    lines.push(
+      paint.dim(lead) +
+        hanging(memory.text, " ".repeat(lead.length)) +
+        (marks.length > 0 ? paint.dim(`  (${marks.join(", ")})`) : ""),
+    );
     places.set(placeOf(memory), lines);
   }
   return [...places].map(([place, lines]) => `${paint.bold(oneLine(place))}\n${lines.join("\n")}`).join("\n");
@@ -34,7 +40,10 @@ export function listCandidates(candidates: Candidate[]): string {
     .map((candidate) => {
       const { verdict, text, kind, layer, id, note, retires } = candidate;
       const facts = [kind, oneLine(placeOf(candidate)), ...(layer === "long" ? [] : [layer]), id].join(" · ");
-      const lines = [`${BOXES[verdict]} ${retires ? "Retire: " : ""}${hanging(text, "    ")}`, `    ${paint.dim(facts)}`];
+      const lines = [
+        `${BOXES[verdict]} ${retires ? "Retire: " : ""}${hanging(text, "    ")}`,
+        `    ${paint.dim(facts)}`,
+      ];
       return [...lines, ...(note ? [`    ${paint.yellow(oneLine(note))}`] : [])].join("\n");
     })
     .join("\n");

@@ -15,30 +15,40 @@ export interface ChangeFlags {
 }
 
 export function listOption(flags: string, description: string): Option {
-  return new Option(flags, description).argParser((value, earlier: string[] = []) => [...earlier, ...splitList(value)]);
+  return new Option(flags, description).argParser((value, earlier: string[] = []) => [
+    ...earlier,
+    ...splitList(value),
+  ]);
 }
 
 export function splitList(value: string): string[] {
-  return value.split(/[,，、]/).map((item) => item.trim()).filter(Boolean);
+  return value
+    .split(/[,，、]/)
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
 
 export function numberOption(flags: string, description: string): Option {
   return new Option(flags, description).argParser((value) => {
-    if (!value.trim() || !(Number(value) >= 0)) throw new InvalidArgumentError("It must be a number, 0 or more.");
+    if (!value.trim() || !(Number(value) >= 0))
+      throw new InvalidArgumentError("It must be a number, 0 or more.");
     return Number(value);
   });
 }
 
 export function choiceOption(flags: string, description: string, choices: readonly string[]): Option {
   return new Option(flags, description).choices(choices).argParser((value) => {
-    if (!choices.includes(value.toLowerCase())) throw new InvalidArgumentError(`Use one of: ${choices.join(", ")}.`);
+    if (!choices.includes(value.toLowerCase()))
+      throw new InvalidArgumentError(`Use one of: ${choices.join(", ")}.`);
     return value.toLowerCase();
   });
 }
 
-export const layerOption = (description: string): Option => choiceOption("--layer <layer>", description, LAYERS);
+export const layerOption = (description: string): Option =>
+  choiceOption("--layer <layer>", description, LAYERS);
 export const kindOption = (description: string): Option => choiceOption("--kind <kind>", description, KINDS);
-export const extractorOption = (description: string): Option => choiceOption("--extractor <name>", description, ["rules", "claude"]);
+export const extractorOption = (description: string): Option =>
+  choiceOption("--extractor <name>", description, ["rules", "claude"]);
 
 export function projectOptions(project: string, global: string): Option[] {
   return [new Option("-p, --project <name>", project), new Option("--global", global).conflicts("project")];
@@ -63,7 +73,10 @@ export function namedProject(flags: ProjectFlags): string | null | undefined {
 }
 
 /** The project that the flags name, else the one tied to the working directory. */
-export async function currentProject(vault: Vault, flags: ProjectFlags & { tags?: string[] }): Promise<string | null | undefined> {
+export async function currentProject(
+  vault: Vault,
+  flags: ProjectFlags & { tags?: string[] },
+): Promise<string | null | undefined> {
   return flags.global ? null : (flags.project ?? vault.projectFor(process.cwd(), flags.tags));
 }
 

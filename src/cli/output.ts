@@ -42,7 +42,10 @@ export function showResult({ json, text, next = "" }: Result, asJson = false): v
   if (!asJson) say(next);
 }
 
-export function showError({ code, message, hint }: Pick<MemError, "code" | "message" | "hint">, asJson = false): void {
+export function showError(
+  { code, message, hint }: Pick<MemError, "code" | "message" | "hint">,
+  asJson = false,
+): void {
   if (asJson) print(JSON.stringify({ error: { code, message, hint } }));
   say(`${paint.red("error:")} ${plain(message)}\n${plain(hint)}`);
 }

@@ -18,11 +18,18 @@ export async function buildProgram(wanted: (name: string) => boolean): Promise<P
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .showHelpAfterError("Add --help to see how it is used.")
-    .addHelpText("after", examplesOf(["mem extract session.json", 'mem recall "写作规范"', "mem prune --help"]))
+    .addHelpText(
+      "after",
+      examplesOf(["mem extract session.json", 'mem recall "写作规范"', "mem prune --help"]),
+    )
     .exitOverride();
   for (const [group, commands] of Object.entries(GROUPS)) {
     for (const { name, summary, load } of commands) {
-      const command = program.command(name).helpGroup(`${group}:`).description(`${summary}.`).summary(summary);
+      const command = program
+        .command(name)
+        .helpGroup(`${group}:`)
+        .description(`${summary}.`)
+        .summary(summary);
       if (wanted(name)) define(command, (await load()).default);
     }
   }
@@ -38,7 +45,10 @@ function define(target: Program, command: Command<never>): void {
   }
   target.addHelpText("after", examplesOf(command.examples));
   for (const [name, subcommand] of Object.entries(command.subcommands ?? {})) {
-    define(target.command(name).description(`${subcommand.summary}.`).summary(subcommand.summary), subcommand);
+    define(
+      target.command(name).description(`${subcommand.summary}.`).summary(subcommand.summary),
+      subcommand,
+    );
   }
   if (command.run) target.action(() => execute(command, target.args, target.optsWithGlobals()));
 }
@@ -50,7 +60,12 @@ async function execute(command: Command<never>, args: string[], flags: GlobalFla
       args,
       flags: flags as never,
       async open(options) {
-        const vault = await openVault(flags.vault, { config: flags.config, user: flags.user, onEvent: showEvent, ...options });
+        const vault = await openVault(flags.vault, {
+          config: flags.config,
+          user: flags.user,
+          onEvent: showEvent,
+          ...options,
+        });
         opened.push(vault);
         return vault;
       },

@@ -13,10 +13,18 @@ const listed = (name: string, summary: string, load: Listed["load"]): Listed => 
 export const GROUPS: Record<string, Listed[]> = {
   "From a conversation to a memory, and back": [
     listed("export", "Keep an encrypted snapshot of a conversation", () => import("./commands/export.js")),
-    listed("extract", "Find candidates in a conversation and put them in the inbox", () => import("./commands/extract.js")),
+    listed(
+      "extract",
+      "Find candidates in a conversation and put them in the inbox",
+      () => import("./commands/extract.js"),
+    ),
     listed("review", "Accept, reject or edit the candidates", () => import("./commands/review.js")),
     listed("commit", "File the accepted candidates as memories", () => import("./commands/commit.js")),
-    listed("recall", "Bring back the few memories that matter to a query", () => import("./commands/recall.js")),
+    listed(
+      "recall",
+      "Bring back the few memories that matter to a query",
+      () => import("./commands/recall.js"),
+    ),
   ],
   "Look and change": [
     listed("add", "Store one memory directly", () => import("./commands/add.js")),
@@ -27,14 +35,30 @@ export const GROUPS: Record<string, Listed[]> = {
     listed("pin", "Put a memory first, and keep it from pruning", () => import("./commands/pin.js")),
     listed("unpin", "Take a memory's pin off", () => import("./commands/unpin.js")),
     listed("confirm", "Vouch for a tentative or stale memory", () => import("./commands/confirm.js")),
-    listed("retire", "Strike a memory through, so that it is never recalled", () => import("./commands/retire.js")),
-    listed("restore", "Undo an archiving, a retirement or a replacement", () => import("./commands/restore.js")),
+    listed(
+      "retire",
+      "Strike a memory through, so that it is never recalled",
+      () => import("./commands/retire.js"),
+    ),
+    listed(
+      "restore",
+      "Undo an archiving, a retirement or a replacement",
+      () => import("./commands/restore.js"),
+    ),
   ],
   "Give memories to Claude": [],
   "Keep it tidy": [
     listed("digest", "Write the weekly read, as Markdown", () => import("./commands/digest.js")),
-    listed("consolidate", "Propose merges and retirements through the inbox", () => import("./commands/consolidate.js")),
-    listed("prune", "Archive what has been neither updated nor recalled", () => import("./commands/prune.js")),
+    listed(
+      "consolidate",
+      "Propose merges and retirements through the inbox",
+      () => import("./commands/consolidate.js"),
+    ),
+    listed(
+      "prune",
+      "Archive what has been neither updated nor recalled",
+      () => import("./commands/prune.js"),
+    ),
     listed("tags", "List, rename and merge tags", () => import("./commands/tags.js")),
     listed("project", "List, link and close projects", () => import("./commands/project.js")),
   ],
@@ -45,9 +69,21 @@ export const GROUPS: Record<string, Listed[]> = {
   "The vault": [
     listed("init", "Make a vault with a config", () => import("./commands/init.js")),
     listed("status", "Say where the vault is and what is in it", () => import("./commands/status.js")),
-    listed("doctor", "Check the vault, and say how to fix what is wrong", () => import("./commands/doctor.js")),
-    listed("index", "Bring the search index up to date; never required", () => import("./commands/reindex.js")),
+    listed(
+      "doctor",
+      "Check the vault, and say how to fix what is wrong",
+      () => import("./commands/doctor.js"),
+    ),
+    listed(
+      "index",
+      "Bring the search index up to date; never required",
+      () => import("./commands/reindex.js"),
+    ),
     listed("model", "Download and prepare the embedding model", () => import("./commands/model.js")),
-    listed("completion", "Print the completion script for bash or zsh", () => import("./commands/completion.js")),
+    listed(
+      "completion",
+      "Print the completion script for bash or zsh",
+      () => import("./commands/completion.js"),
+    ),
   ],
 };

@@ -28,7 +28,9 @@ export async function claudeServer(answer) {
 /** `list` is the key that the reply's schema asks for, and `data` the JSON that the model was given. */
 function questionOf(body) {
   const schema = body.output_config?.format.schema;
-  return schema ? { list: Object.keys(schema.properties)[0], data: JSON.parse(body.messages[0].content) } : {};
+  return schema
+    ? { list: Object.keys(schema.properties)[0], data: JSON.parse(body.messages[0].content) }
+    : {};
 }
 
 function messageOf(reply) {

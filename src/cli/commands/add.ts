@@ -2,7 +2,14 @@ import { text as readAll } from "node:stream/consumers";
 import type { AddOptions } from "../../index.js";
 import type { Command } from "../command.js";
 import { describeMemory } from "../describe.js";
-import { currentProject, kindOption, layerOption, listOption, type ProjectFlags, projectOptions } from "../options.js";
+import {
+  currentProject,
+  kindOption,
+  layerOption,
+  listOption,
+  type ProjectFlags,
+  projectOptions,
+} from "../options.js";
 import { plain } from "../output.js";
 
 type Flags = Omit<AddOptions, "project" | "pinned"> & ProjectFlags & { pin?: boolean };
@@ -19,7 +26,10 @@ export default {
     ["--pin", "pin it"],
     ["--replaces <id>", "the memory that it supersedes"],
   ],
-  examples: ['mem add "用户养了一只英短" --topic 宠物 --cues 猫', 'mem add "Deploys go out on Tuesdays" --replaces m7k2'],
+  examples: [
+    'mem add "用户养了一只英短" --topic 宠物 --cues 猫',
+    'mem add "Deploys go out on Tuesdays" --replaces m7k2',
+  ],
   async run({ args, flags, open }) {
     const vault = await open();
     const text = args.join(" ") === "-" ? await readAll(process.stdin) : args.join(" ");

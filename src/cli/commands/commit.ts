@@ -24,5 +24,10 @@ export function commitResult(result: Committed, vault: string): Result {
     done.join(" ") || (failures.length === 0 && "Nothing to commit."),
     pending > 0 && `${count(pending, "candidate waits", "candidates wait")} for review. Next: mem review`,
   ];
-  return { json: result, text: listMemories([...committed, ...retired]), next: next.filter(Boolean).join("\n"), failed: failures.length > 0 };
+  return {
+    json: result,
+    text: listMemories([...committed, ...retired]),
+    next: next.filter(Boolean).join("\n"),
+    failed: failures.length > 0,
+  };
 }

@@ -8,7 +8,8 @@ export default {
   details: "Put one of the examples in ~/.bashrc or ~/.zshrc.",
   examples: ["source <(mem completion bash)", "source <(mem completion zsh)"],
   async run({ args: [shell] }) {
-    if (shell !== "bash" && shell !== "zsh") throw new MemError("usage", `There is no completion for "${shell}".`, "Name bash or zsh.");
+    if (shell !== "bash" && shell !== "zsh")
+      throw new MemError("usage", `There is no completion for "${shell}".`, "Name bash or zsh.");
     const script = scriptFor(shell, await buildProgram(() => true));
     return { json: { script }, text: script };
   },
@@ -16,12 +17,12 @@ export default {
 
 const SHELLS = {
   bash: {
-    read: 'local current="$2" previous="$3"; local -a typed=("\${COMP_WORDS[@]:1:COMP_CWORD-1}")',
+    read: `local current="$2" previous="$3"; local -a typed=("\${COMP_WORDS[@]:1:COMP_CWORD-1}")`,
     offer: 'COMPREPLY=($(compgen -W "$choices" -- "$current"))',
     register: "complete -o default -F _mem mem",
   },
   zsh: {
-    read: 'local current="$words[CURRENT]" previous="$words[CURRENT-1]"; local -a typed=("\${(@)words[2,CURRENT-1]}")',
+    read: `local current="$words[CURRENT]" previous="$words[CURRENT-1]"; local -a typed=("\${(@)words[2,CURRENT-1]}")`,
     offer: 'if [[ -n "$choices" ]]; then compadd -- $=choices; else _files; fi',
     register: "(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }\ncompdef _mem mem",
   },
@@ -35,15 +36,23 @@ function scriptFor(shell: keyof typeof SHELLS, program: Program): string {
   ];
   const commands = below(program, "mem");
   const options = commands.flatMap(([, command]) => command.options);
-  const valued = new Map(options.filter(({ required }) => required).map((option) => [[option.long, option.short].filter(Boolean).join("|"), option]));
-  const flagsOf = (command: Program) => [...new Set([...command.options, ...program.options].map(({ long }) => long)), "--help"].join(" ");
+  const valued = new Map(
+    options
+      .filter(({ required }) => required)
+      .map((option) => [[option.long, option.short].filter(Boolean).join("|"), option]),
+  );
+  const flagsOf = (command: Program) =>
+    [...new Set([...command.options, ...program.options].map(({ long }) => long)), "--help"].join(" ");
   const { read, offer, register } = SHELLS[shell];
   return `_mem() {
   ${read}
   local word command=mem choices="" flags=""
   for word in "\${typed[@]}"; do
     case "$command $word" in
-      ${commands.slice(1).map(([path]) => `"${path}"`).join("|")}) command="$command $word" ;;
+      ${commands
+        .slice(1)
+        .map(([path]) => `"${path}"`)
+        .join("|")}) command="$command $word" ;;
     esac
   done
   case "$command" in

@@ -8,21 +8,38 @@ import { reviewAtTerminal } from "../review/session.js";
 const MOST_SIMILAR = 20;
 
 export default {
-  details: "It finds near-duplicates, contradictions and long-unused memories, and changes none of them itself.",
-  options: [extractorOption("who judges the pairs; by default claude if a key is set"), ["--dry-run", "show what the rules would propose, and write nothing"]],
+  details:
+    "It finds near-duplicates, contradictions and long-unused memories, and changes none of them itself.",
+  options: [
+    extractorOption("who judges the pairs; by default claude if a key is set"),
+    ["--dry-run", "show what the rules would propose, and write nothing"],
+  ],
   examples: ["mem consolidate", "mem consolidate --dry-run"],
   async run({ flags, open }) {
     const vault = await open();
     const result = await vault.consolidate({ extractor: flags.extractor, dryRun: flags.dryRun });
     const { candidates, similar, usage } = result;
-    if (usage?.requests) say(`Used ${count(usage.inputTokens + usage.outputTokens, "token")} in ${count(usage.requests, "request")}.`);
-    const pairs = similar.slice(0, MOST_SIMILAR).map((pair) => pair.map(({ id, text }) => `  ${paint.dim(id)}  ${oneLine(text)}`).join("\n"));
-    const alike = pairs.length > 0 ? `${count(similar.length, "pair looks", "pairs look")} alike; \`mem retire\` one if it is out of date:\n${pairs.join("\n\n")}` : "";
+    if (usage?.requests)
+      say(
+        `Used ${count(usage.inputTokens + usage.outputTokens, "token")} in ${count(usage.requests, "request")}.`,
+      );
+    const pairs = similar
+      .slice(0, MOST_SIMILAR)
+      .map((pair) => pair.map(({ id, text }) => `  ${paint.dim(id)}  ${oneLine(text)}`).join("\n"));
+    const alike =
+      pairs.length > 0
+        ? `${count(similar.length, "pair looks", "pairs look")} alike; \`mem retire\` one if it is out of date:\n${pairs.join("\n\n")}`
+        : "";
     if (candidates.length > 0 && !flags.dryRun && atTerminal(flags)) {
       print(alike);
       return void (await reviewAtTerminal(vault));
     }
-    const next = candidates.length === 0 ? "Nothing to propose." : flags.dryRun ? "Nothing was written." : `Put ${count(candidates.length, "proposal")} in the inbox. Next: mem review`;
+    const next =
+      candidates.length === 0
+        ? "Nothing to propose."
+        : flags.dryRun
+          ? "Nothing was written."
+          : `Put ${count(candidates.length, "proposal")} in the inbox. Next: mem review`;
     return { json: result, text: [listCandidates(candidates), alike].filter(Boolean).join("\n\n"), next };
   },
 } satisfies Command<{ extractor?: "rules" | "claude"; dryRun?: boolean }>;

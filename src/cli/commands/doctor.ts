@@ -3,7 +3,8 @@ import type { Command } from "../command.js";
 import { count, paint, plain } from "../output.js";
 
 export default {
-  details: "It looks at the config, files, ids, links, index, model, key and hooks, and exits with 1 if a problem remains.",
+  details:
+    "It looks at the config, files, ids, links, index, model, key and hooks, and exits with 1 if a problem remains.",
   options: [["--fix", "apply the fixes that lose nothing"]],
   examples: ["mem doctor", "mem doctor --fix"],
   async run({ flags, open }) {
@@ -13,7 +14,9 @@ export default {
     let vault: Vault | undefined;
     try {
       // Warnings while opening are about the config; later ones repeat the findings.
-      vault = await open({ onEvent: (event) => !vault && event.type === "warning" && onConfig("note", event) });
+      vault = await open({
+        onEvent: (event) => !vault && event.type === "warning" && onConfig("note", event),
+      });
     } catch (error) {
       if (!(error instanceof MemError) || error.code === "usage") throw error;
       onConfig("problem", error);

@@ -27,7 +27,12 @@ export default {
     const { kind, tags, cues } = flags;
     let text = words.length > 0 ? words.join(" ") : flags.text;
     if (text === undefined && !kind && !tags && !cues) {
-      if (!atTerminal(flags)) throw new MemError("usage", "Nothing to change was given.", "Give the new text, or --kind, --tags or --cues.");
+      if (!atTerminal(flags))
+        throw new MemError(
+          "usage",
+          "Nothing to change was given.",
+          "Give the new text, or --kind, --tags or --cues.",
+        );
       const old = oneLine((await vault.show(id)).memory.text);
       const typed = await askText("Text", old);
       text = typed === old ? undefined : typed;

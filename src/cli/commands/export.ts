@@ -4,7 +4,16 @@ import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
 import { type Captured, type Conversation, MemError } from "../../index.js";
 import { writeAtomic } from "../../store/disk.js";
-import { inputsFrom, localSessions, pickIds, type ReadFlags, readOptions, readOptionsFrom, summarize, summaryLines } from "../choose-conversations.js";
+import {
+  inputsFrom,
+  localSessions,
+  pickIds,
+  type ReadFlags,
+  readOptions,
+  readOptionsFrom,
+  summarize,
+  summaryLines,
+} from "../choose-conversations.js";
 import { clip, table } from "../columns.js";
 import type { Command, Result } from "../command.js";
 import { count, oneLine } from "../output.js";
@@ -20,7 +29,8 @@ interface Flags extends ReadFlags {
 
 export default {
   args: "[files...]",
-  details: "Takes transcripts, zips, folders, - for stdin, or a snapshot's id. With no file, takes the latest Claude Code conversation in this folder.",
+  details:
+    "Takes transcripts, zips, folders, - for stdin, or a snapshot's id. With no file, takes the latest Claude Code conversation in this folder.",
   options: [
     ["--stdout", "store nothing, and print one JSON line for each conversation"],
     new Option("-o, --output <file>", "store nothing, and save those lines in a file").conflicts("stdout"),
@@ -35,7 +45,12 @@ export default {
     const vault = await open();
     const options = readOptionsFrom(flags);
     const wantsSeveral = Boolean(flags.all || flags.list || flags.since || flags.match);
-    const names = args.length > 0 ? args : flags.snapshots ? await vault.snapshots() : await localSessions(vault, !wantsSeveral);
+    const names =
+      args.length > 0
+        ? args
+        : flags.snapshots
+          ? await vault.snapshots()
+          : await localSessions(vault, !wantsSeveral);
     const inputs = inputsFrom(names);
 
     if (flags.stdout) {
@@ -46,7 +61,11 @@ export default {
     if (flags.list || flags.snapshots || !flags.archive) {
       const conversations = await summarize(vault.read(inputs, options));
       const text = summaryLines(conversations, flags.snapshots).join("\n");
-      return { json: { conversations }, text, next: conversations.length === 0 ? "No conversations." : undefined };
+      return {
+        json: { conversations },
+        text,
+        next: conversations.length === 0 ? "No conversations." : undefined,
+      };
     }
     const ids = flags.all || names.includes("-") ? undefined : await pickIds(vault, inputs, flags);
     return stored(await vault.export(inputs, { ...options, ids }));
@@ -67,23 +86,45 @@ async function* jsonLines(conversations: AsyncIterable<Conversation>): AsyncGene
   }
 }
 
-async function save(conversations: AsyncIterable<Conversation>, file: string, inputs: string[]): Promise<Result> {
+async function save(
+  conversations: AsyncIterable<Conversation>,
+  file: string,
+  inputs: string[],
+): Promise<Result> {
   if (inputs.some((input) => resolve(input) === resolve(file))) {
     throw new MemError("usage", `${file} is also being read.`, "Give -o another name.");
   }
   await writeAtomic(resolve(file), jsonLines(conversations), { mode: 0o600 });
-  return { json: { file: resolve(file) }, text: "", next: `Saved ${file}, not redacted or encrypted. Next: mem extract ${file}` };
+  return {
+    json: { file: resolve(file) },
+    text: "",
+    next: `Saved ${file}, not redacted or encrypted. Next: mem extract ${file}`,
+  };
 }
 
 const MOST_LISTED = 20;
-const STATES = { saved: "", unchanged: "nothing new", none: "forgotten", ignored: "off the record, not kept" };
+const STATES = {
+  saved: "",
+  unchanged: "nothing new",
+  none: "forgotten",
+  ignored: "off the record, not kept",
+};
 
 function stored(conversations: Captured[]): Result {
   const rows = conversations
     .slice(0, MOST_LISTED)
-    .map(({ id, title, newMessages, snapshot }) => [id, STATES[snapshot] || count(newMessages, "new message"), clip(oneLine(title), 44)]);
+    .map(({ id, title, newMessages, snapshot }) => [
+      id,
+      STATES[snapshot] || count(newMessages, "new message"),
+      clip(oneLine(title), 44),
+    ]);
   const more = conversations.length > MOST_LISTED ? `\n… and ${conversations.length - MOST_LISTED} more` : "";
   const saved = conversations.filter(({ snapshot }) => snapshot === "saved").length;
-  const next = saved > 0 ? `Kept ${count(saved, "snapshot")}. Next: mem extract` : conversations.length > 0 ? "Nothing new to keep." : "No conversation matches.";
+  const next =
+    saved > 0
+      ? `Kept ${count(saved, "snapshot")}. Next: mem extract`
+      : conversations.length > 0
+        ? "Nothing new to keep."
+        : "No conversation matches.";
   return { json: { conversations }, text: table(rows) + more, next };
 }

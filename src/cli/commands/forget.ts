@@ -9,7 +9,8 @@ type Flags = ChangeFlags & { conversation?: string; project?: string; all?: bool
 
 export default {
   args: "[ids...]",
-  details: "It clears topic files, archive, inbox, snapshots, index, counts and review examples, and cannot be undone.",
+  details:
+    "It clears topic files, archive, inbox, snapshots, index, counts and review examples, and cannot be undone.",
   options: [
     ["--conversation <id>", "a conversation and the memories that came from it"],
     ["-p, --project <name>", "a project, with its conversations"],
@@ -32,12 +33,26 @@ export default {
 } satisfies Command<Flags>;
 
 function targetOf(ids: string[], { conversation, project, all }: Flags): ForgetTarget {
-  const [target, another] = [ids.length > 0 && { ids }, conversation && { conversation }, project && { project }, all && { all }].filter(Boolean);
-  if (!target || another) throw new MemError("usage", "Name one thing to forget.", "Give ids, or one of --conversation, --project and --all.");
+  const [target, another] = [
+    ids.length > 0 && { ids },
+    conversation && { conversation },
+    project && { project },
+    all && { all },
+  ].filter(Boolean);
+  if (!target || another)
+    throw new MemError(
+      "usage",
+      "Name one thing to forget.",
+      "Give ids, or one of --conversation, --project and --all.",
+    );
   return target;
 }
 
 function amountOf({ memories: erased, candidates, conversations }: Forgotten): string {
-  const parts = [memories(erased.length), candidates > 0 && count(candidates, "candidate"), conversations.length > 0 && count(conversations.length, "conversation")];
+  const parts = [
+    memories(erased.length),
+    candidates > 0 && count(candidates, "candidate"),
+    conversations.length > 0 && count(conversations.length, "conversation"),
+  ];
   return parts.filter(Boolean).join(", ");
 }

@@ -3,13 +3,21 @@ import { askMany, askOne, confirmed } from "../ask.js";
 import { clip } from "../columns.js";
 import type { Command } from "../command.js";
 import { listMemories } from "../describe.js";
-import { type ChangeFlags, changeOptions, layerOption, namedProject, type ProjectFlags, projectOptions } from "../options.js";
+import {
+  type ChangeFlags,
+  changeOptions,
+  layerOption,
+  namedProject,
+  type ProjectFlags,
+  projectOptions,
+} from "../options.js";
 import { memories, oneLine, print } from "../output.js";
 
 type Flags = ChangeFlags & ProjectFlags & { olderThan?: string; layer?: Layer };
 
 export default {
-  details: "Pinned memories stay. Stale long-layer ones are asked about separately, and stay under --yes unless --layer long is given.",
+  details:
+    "Pinned memories stay. Stale long-layer ones are asked about separately, and stay under --yes unless --layer long is given.",
   options: [
     ["--older-than <age>", "such as 90d, 6m or 2026-03-01 (recall.stale_after_days by default)"],
     layerOption("only this layer"),
@@ -19,11 +27,20 @@ export default {
   examples: ["mem prune --older-than 90d", "mem prune --older-than 1y --layer long --yes"],
   async run({ flags, open }) {
     const vault = await open();
-    const plan = await vault.prune({ olderThan: flags.olderThan, layer: flags.layer, project: namedProject(flags), dryRun: true });
+    const plan = await vault.prune({
+      olderThan: flags.olderThan,
+      layer: flags.layer,
+      project: namedProject(flags),
+      dryRun: true,
+    });
     const { archived: due, staleLong } = plan;
     if (due.length + staleLong.length === 0) return { json: plan, text: "", next: "Nothing is stale." };
-    const section = (title: string, list: Memory[]) => (list.length > 0 ? [`${title}:\n${listMemories(list)}`] : []);
-    if (!flags.json) print([...section("To archive", due), ...section("Stale, but in the long layer", staleLong)].join("\n\n"));
+    const section = (title: string, list: Memory[]) =>
+      list.length > 0 ? [`${title}:\n${listMemories(list)}`] : [];
+    if (!flags.json)
+      print(
+        [...section("To archive", due), ...section("Stale, but in the long layer", staleLong)].join("\n\n"),
+      );
     if (flags.dryRun) return { json: plan, text: "", next: "Nothing was changed." };
 
     const agreed = await confirmed(flags, `Archive ${memories(due.length)}?`, due.length > 0);
@@ -33,7 +50,9 @@ export default {
     const next = [
       `Archived ${memories(archived.length)}.`,
       archived.length > 0 && "`mem restore ID` brings one back.",
-      flags.yes && staying.length > 0 && `Kept ${staying.length} in the long layer; --layer long archives those.`,
+      flags.yes &&
+        staying.length > 0 &&
+        `Kept ${staying.length} in the long layer; --layer long archives those.`,
     ];
     return { json: { archived, staleLong: staying }, text: "", next: next.filter(Boolean).join(" ") };
   },
@@ -41,7 +60,17 @@ export default {
 
 async function chooseLong(stale: Memory[]): Promise<Memory[]> {
   if (stale.length === 0) return [];
-  const choices = [{ name: "Keep them", value: [] }, { name: "Choose some to archive…", value: undefined }, { name: "Archive them all", value: stale }];
+  const choices = [
+    { name: "Keep them", value: [] },
+    { name: "Choose some to archive…", value: undefined },
+    { name: "Archive them all", value: stale },
+  ];
   const chosen = await askOne(`And the ${memories(stale.length)} in the long layer?`, choices);
-  return chosen ?? askMany("Archive which?", stale.map((memory) => ({ name: clip(oneLine(memory.text), 70), value: memory, short: memory.id })));
+  return (
+    chosen ??
+    askMany(
+      "Archive which?",
+      stale.map((memory) => ({ name: clip(oneLine(memory.text), 70), value: memory, short: memory.id })),
+    )
+  );
 }

@@ -27,8 +27,16 @@ export default {
     const vault = await open();
     const query = args.join(" ") === "-" ? await readAll(process.stdin) : args.join(" ");
     const { limit, minRelevance, keywordOnly, explain } = flags;
-    const result = await vault.recall(query, { ...(await filterFrom(vault, flags)), limit, minRelevance, keywordOnly, explain });
-    const text = result.memories.map((memory, at) => describeMemory(memory, `${at + 1}. `) + explanationOf(memory)).join("\n");
+    const result = await vault.recall(query, {
+      ...(await filterFrom(vault, flags)),
+      limit,
+      minRelevance,
+      keywordOnly,
+      explain,
+    });
+    const text = result.memories
+      .map((memory, at) => describeMemory(memory, `${at + 1}. `) + explanationOf(memory))
+      .join("\n");
     return { json: result, text, next: whatElse(result) };
   },
 } satisfies Command<Flags>;
@@ -36,11 +44,15 @@ export default {
 function explanationOf({ score, explain }: Recalled): string {
   const shown = (value: unknown) => (typeof value === "number" ? Number(value.toFixed(3)) : value);
   const parts = Object.entries({ score, ...explain }).filter(([, value]) => value !== undefined);
-  return explain ? `\n   ${paint.dim(parts.map(([name, value]) => `${name} ${shown(value)}`).join(", "))}` : "";
+  return explain
+    ? `\n   ${paint.dim(parts.map(([name, value]) => `${name} ${shown(value)}`).join(", "))}`
+    : "";
 }
 
 function whatElse({ memories, more, weaker }: RecallResult): string | undefined {
   if (more > 0) return `${more} more matched: add --limit ${memories.length + more} to see them.`;
   if (memories.length > 0) return undefined;
-  return weaker > 0 ? "Nothing is close enough. Add --min-relevance 0 to see the weaker matches." : "No memory matches. `mem list` shows what there is.";
+  return weaker > 0
+    ? "Nothing is close enough. Add --min-relevance 0 to see the weaker matches."
+    : "No memory matches. `mem list` shows what there is.";
 }

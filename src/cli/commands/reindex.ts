@@ -6,6 +6,9 @@ export default {
   examples: ["mem index", "mem index --rebuild"],
   async run({ flags, open }) {
     const result = await (await open()).index({ rebuild: flags.rebuild });
-    return { json: result, text: `Indexed ${memories(result.memories)}${result.semantic ? `; embedded ${result.embedded} anew` : " by keywords"}.` };
+    return {
+      json: result,
+      text: `Indexed ${memories(result.memories)}${result.semantic ? `; embedded ${result.embedded} anew` : " by keywords"}.`,
+    };
   },
 } satisfies Command<{ rebuild?: boolean }>;

@@ -14,7 +14,8 @@ interface Flags {
 }
 
 export default {
-  details: "At a terminal it shows them one at a time. Ticking and editing the files in inbox/ does the same.",
+  details:
+    "At a terminal it shows them one at a time. Ticking and editing the files in inbox/ does the same.",
   options: [
     ["--accept <ids...>", "accept these"],
     ["--reject <ids...>", "reject these"],
@@ -26,20 +27,37 @@ export default {
     const vault = await open();
     const candidates = await vault.candidates();
     if (!flags.acceptAll && !flags.accept && !flags.reject) {
-      const listing = { json: { candidates }, text: listCandidates(candidates), next: candidates.length > 0 ? undefined : "The inbox is empty." };
+      const listing = {
+        json: { candidates },
+        text: listCandidates(candidates),
+        next: candidates.length > 0 ? undefined : "The inbox is empty.",
+      };
       if (flags.list || flags.json || candidates.length === 0) return listing;
       if (atTerminal(flags)) return void (await reviewAtTerminal(vault));
-      throw new MemError("usage", "There is no terminal to review at.", "Use --list, then --accept, --reject or --accept-all.");
+      throw new MemError(
+        "usage",
+        "There is no terminal to review at.",
+        "Use --list, then --accept, --reject or --accept-all.",
+      );
     }
-    const idsOf = (typed: string[] = []) => typed.flatMap(splitList).map((id) => findById("candidate", id, candidates).id);
+    const idsOf = (typed: string[] = []) =>
+      typed.flatMap(splitList).map((id) => findById("candidate", id, candidates).id);
     const [accept, reject] = [idsOf(flags.accept), idsOf(flags.reject)];
     const both = accept.find((id) => reject.includes(id));
     if (both) throw new MemError("usage", `${both} is both accepted and rejected.`, "Name it once.");
-    const rest = flags.acceptAll ? candidates.filter(({ id, verdict }) => verdict === "pending" && !reject.includes(id)).map(({ id }) => id) : [];
+    const rest = flags.acceptAll
+      ? candidates
+          .filter(({ id, verdict }) => verdict === "pending" && !reject.includes(id))
+          .map(({ id }) => id)
+      : [];
     const accepted = [...new Set([...accept, ...rest])];
     const decisions = (ids: string[], verdict: Verdict) => ids.map((id) => ({ id, verdict }));
     await vault.review([...decisions(accepted, "accepted"), ...decisions(reject, "rejected")]);
     const next = candidates.length > 0 ? "Next: mem commit" : undefined;
-    return { json: { accepted, rejected: reject }, text: `Accepted ${accepted.length}, rejected ${reject.length}.`, next };
+    return {
+      json: { accepted, rejected: reject },
+      text: `Accepted ${accepted.length}, rejected ${reject.length}.`,
+      next,
+    };
   },
 } satisfies Command<Flags>;

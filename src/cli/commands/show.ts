@@ -11,7 +11,12 @@ export default {
   examples: ["mem show m7k2", "mem show m7k2 --json"],
   async run({ args: [id = ""], open }) {
     const trace = await (await open()).show(id);
-    const sections = [paint.bold(plain(trace.memory.text)), factsOf(trace), versionsOf(trace), ...trace.passages.map((passage) => passageOf(passage, trace))];
+    const sections = [
+      paint.bold(plain(trace.memory.text)),
+      factsOf(trace),
+      versionsOf(trace),
+      ...trace.passages.map((passage) => passageOf(passage, trace)),
+    ];
     return { json: trace, text: sections.filter(Boolean).join("\n\n") };
   },
 } satisfies Command;
@@ -20,7 +25,14 @@ function factsOf({ memory, archived, confirmations, recalls, lastRecalled }: Tra
   const rows = {
     id: memory.id,
     file: `${memory.file}:${memory.line}`,
-    is: [memory.kind, `${memory.layer} layer`, archived ? "archived" : memory.status, memory.pinned && "pinned"].filter(Boolean).join(", "),
+    is: [
+      memory.kind,
+      `${memory.layer} layer`,
+      archived ? "archived" : memory.status,
+      memory.pinned && "pinned",
+    ]
+      .filter(Boolean)
+      .join(", "),
     tags: memory.tags.join(", "),
     cues: memory.cues.join(", "),
     said: memory.date + (memory.updated > memory.date ? `, updated ${memory.updated}` : ""),
@@ -28,7 +40,9 @@ function factsOf({ memory, archived, confirmations, recalls, lastRecalled }: Tra
     confirmed: confirmations > 0 ? `in ${count(confirmations, "later conversation")}` : "",
     recalled: lastRecalled ? `${count(recalls, "time")}, last on ${dayOf(new Date(lastRecalled))}` : "never",
   };
-  return table(Object.entries(rows).flatMap(([label, value]) => (value ? [[paint.dim(label), oneLine(value)]] : [])));
+  return table(
+    Object.entries(rows).flatMap(([label, value]) => (value ? [[paint.dim(label), oneLine(value)]] : [])),
+  );
 }
 
 function versionsOf({ versions }: Trace): string {
@@ -36,7 +50,10 @@ function versionsOf({ versions }: Trace): string {
   return rows.length > 1 ? `Versions\n${table(rows)}` : "";
 }
 
-function passageOf({ conversation, message, title, messages, missing }: Trace["passages"][number], { memory }: Trace): string {
+function passageOf(
+  { conversation, message, title, messages, missing }: Trace["passages"][number],
+  { memory }: Trace,
+): string {
   const lines = messages.map(({ role, text }) => {
     // Of a long message, show the part that the memory came from, or the end that the person answered.
     const found = role === "user" ? text.indexOf(memory.quote ?? memory.text.slice(0, 8)) : text.length;

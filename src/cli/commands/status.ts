@@ -7,12 +7,26 @@ export default {
   examples: ["mem status", "mem status --user customer-17 --json"],
   async run({ open }) {
     const status = await (await open()).status();
-    const rows = Object.entries(factsOf(status)).flatMap(([label, value]) => (value ? [[paint.dim(label), oneLine(value)]] : []));
+    const rows = Object.entries(factsOf(status)).flatMap(([label, value]) =>
+      value ? [[paint.dim(label), oneLine(value)]] : [],
+    );
     return { json: status, text: table(rows), next: nextStep(status) };
   },
 } satisfies Command;
 
-function factsOf({ vault, config, user, memories, layers, projects, inbox, conversations, reviews, extractor, model }: VaultStatus) {
+function factsOf({
+  vault,
+  config,
+  user,
+  memories,
+  layers,
+  projects,
+  inbox,
+  conversations,
+  reviews,
+  extractor,
+  model,
+}: VaultStatus) {
   const { acceptanceRate, ...outcomes } = reviews;
   return {
     vault,
@@ -22,7 +36,9 @@ function factsOf({ vault, config, user, memories, layers, projects, inbox, conve
     layers: tally(layers),
     projects: projects.join(", "),
     inbox: tally(inbox) || "empty",
-    snapshots: conversations.snapshots + (conversations.waiting > 0 ? `, ${count(conversations.waiting, "conversation")} still to extract` : ""),
+    snapshots:
+      conversations.snapshots +
+      (conversations.waiting > 0 ? `, ${count(conversations.waiting, "conversation")} still to extract` : ""),
     acceptance: acceptanceRate === null ? null : `${Math.round(acceptanceRate * 100)}% (${tally(outcomes)})`,
     extractor,
     model: model.ready || model.name === "none" ? model.name : `${model.name}, not ready: run \`mem model\``,
@@ -30,7 +46,9 @@ function factsOf({ vault, config, user, memories, layers, projects, inbox, conve
 }
 
 function tally(counts: Record<string, number>): string {
-  return Object.entries(counts).flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : [])).join(", ");
+  return Object.entries(counts)
+    .flatMap(([name, amount]) => (amount > 0 ? `${amount} ${name}` : []))
+    .join(", ");
 }
 
 function nextStep({ inbox, conversations }: VaultStatus): string | undefined {

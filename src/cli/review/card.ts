@@ -4,7 +4,11 @@ import { sideBySide } from "../columns.js";
 import { hanging, oneLine, paint, plain } from "../output.js";
 
 /** A candidate with its evidence and destination, beside whatever it may replace. */
-export function card(candidate: Candidate, position: string, find: (id: string) => Memory | Candidate | undefined): string {
+export function card(
+  candidate: Candidate,
+  position: string,
+  find: (id: string) => Memory | Candidate | undefined,
+): string {
   const { text, kind, layer, tags, confidence, date, quote, note, verdict } = candidate;
   const row = (label: string, value: string) => `  ${paint.dim(label.padEnd(8))}${value}`;
   const beside = (ids: (string | undefined)[], theirs: string, ours: string) =>
@@ -15,7 +19,13 @@ export function card(candidate: Candidate, position: string, find: (id: string) 
   const head = paint.dim(`── ${position}${verdict === "pending" ? "" : `, ${verdict}`} ──`);
   if (candidate.retires) {
     const reason = beside([candidate.replacedBy], "Stays", "To retire");
-    return ["", head, `${paint.yellow("Retire:")} ${paint.bold(plain(text))}`, ...(reason.length > 0 ? reason : [row("why", oneLine(note ?? ""))]), ""].join("\n");
+    return [
+      "",
+      head,
+      `${paint.yellow("Retire:")} ${paint.bold(plain(text))}`,
+      ...(reason.length > 0 ? reason : [row("why", oneLine(note ?? ""))]),
+      "",
+    ].join("\n");
   }
   const comparisons = [
     ...beside([candidate.replaces, ...(candidate.merges ?? [])], "Old, to be replaced", "New"),
@@ -29,7 +39,10 @@ export function card(candidate: Candidate, position: string, find: (id: string) 
     paint.bold(plain(text)),
     ...(quote ? [row("said", `“${hanging(quote, " ".repeat(10))}”`)] : []),
     row("on", date),
-    row("to", `${oneLine(placeOf(candidate))}  ${paint.cyan(tags.map((tag) => `#${oneLine(tag)}`).join(" "))}`),
+    row(
+      "to",
+      `${oneLine(placeOf(candidate))}  ${paint.cyan(tags.map((tag) => `#${oneLine(tag)}`).join(" "))}`,
+    ),
     row("as", `${kind}, ${layer} layer, confidence ${confidence}`),
     ...(remark ? [row("note", paint.yellow(oneLine(remark)))] : []),
     ...comparisons,

@@ -21,7 +21,10 @@ export async function reviewAtTerminal(vault: Vault): Promise<void> {
     }
     const known = [...(await vault.list({ all: true })), ...candidates];
     say(card(candidate, `${at + 1} of ${ids.length}`, (id) => known.find((other) => other.id === id)));
-    const action = await askOne(candidate.retires ? "Retire it?" : "Keep it?", menuFor(candidate, at, ids.length));
+    const action = await askOne(
+      candidate.retires ? "Retire it?" : "Keep it?",
+      menuFor(candidate, at, ids.length),
+    );
     if (action === "quit") break;
     if (action === "rest") {
       const rest = candidates.filter(({ id, verdict }) => ids.indexOf(id) >= at && verdict === "pending");
@@ -50,7 +53,10 @@ function menuFor(candidate: Candidate, at: number, total: number): { name: strin
   const { retires, replaces, replacedBy, similar: [similar] = [] } = candidate;
   const linked = !retires && (replaces || replacedBy);
   const entries: [string, Action | false | undefined | ""][] = [
-    [retires ? "Accept: retire it" : replaces ? "Accept, replacing the old one" : "Accept", { verdict: "accepted" }],
+    [
+      retires ? "Accept: retire it" : replaces ? "Accept, replacing the old one" : "Accept",
+      { verdict: "accepted" },
+    ],
     [retires ? "Reject: keep it" : "Reject", { verdict: "rejected" }],
     ["Keep both", linked && { verdict: "accepted", replaces: null }],
     ["Replace the similar one", !linked && similar && { verdict: "accepted", replaces: similar }],
@@ -67,7 +73,11 @@ async function offerCommit(vault: Vault): Promise<void> {
   const verdicts = (await vault.candidates()).map(({ verdict }) => verdict);
   const accepted = verdicts.filter((verdict) => verdict === "accepted").length;
   if (verdicts.every((verdict) => verdict === "pending")) {
-    return say(verdicts.length === 0 ? "The inbox is empty." : `Left ${count(verdicts.length, "candidate")} in the inbox. Next: mem review`);
+    return say(
+      verdicts.length === 0
+        ? "The inbox is empty."
+        : `Left ${count(verdicts.length, "candidate")} in the inbox. Next: mem review`,
+    );
   }
   if (accepted > 0 && !(await askYes(`Commit ${count(accepted, "accepted candidate")} now?`, true))) {
     return say("Your decisions are saved. Next: mem commit");
