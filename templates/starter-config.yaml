@@ -2,7 +2,7 @@
 # Uncomment what you want to change; docs/configuration.md in the mem-vault package lists every key.
 
 storage:
-  base_dir: { { base_dir } }
+  base_dir: .
 
 extraction:
   # extractor: auto            # claude when ANTHROPIC_API_KEY is set, else rules

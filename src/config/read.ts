@@ -7,7 +7,11 @@ import { validateSettings } from "./validate.js";
 /** The settings that a config file gives. Every error names the file and the line. */
 export function readConfigFile(file: string): SettingsPatch {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readConfigText(file), { lineCounter, prettyErrors: false });
+  const document = parseDocument(readConfigText(file), {
+    lineCounter,
+    prettyErrors: false,
+    logLevel: "error",
+  });
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   const [error] = document.errors;
   if (error) {

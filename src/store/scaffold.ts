@@ -40,7 +40,7 @@ export async function scaffold(vault: string): Promise<string[]> {
 /** Writes the starter config unless there is a file at `path`. */
 export async function writeStarterConfig(path: string, baseDir: string): Promise<boolean> {
   if (existsSync(path)) return false;
-  await writeAtomic(path, readTemplate("starter-config.yaml").replace("{{base_dir}}", baseDir));
+  await writeAtomic(path, readTemplate("starter-config.yaml").replace("base_dir: .", `base_dir: ${baseDir}`));
   return true;
 }
 
