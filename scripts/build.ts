@@ -1,26 +1,25 @@
-// Bundles the product into dist/. One flat folder of chunks, each loaded on demand, keeps start-up short.
-import { rmSync } from "node:fs";
-import { build, type Plugin } from "esbuild";
+// Bundles the library into dist/ and the CLI into dist/cli/, as chunks that are each loaded on demand.
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
+import { type BuildOptions, build, type Plugin, transform } from "esbuild";
 
-// vectra's index class imports an English keyword search and a document store that `mem` never calls.
-const slimVectra: Plugin = {
-  name: "slim-vectra",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^(wink-|uuid$|\.\/LocalDocument$)/ }, ({ importer }) =>
-      /vectra[\\/]lib/.test(importer) ? { path: "unused", namespace: "unused" } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "" }));
-  },
-};
+/** Replaces what a package imports at load and `mem` never calls. */
+function leaveOut(importer: RegExp, imports: RegExp, contents = ""): Plugin {
+  const namespace = `unused by ${importer.source}`;
+  return {
+    name: namespace,
+    setup(bundler) {
+      bundler.onResolve({ filter: imports }, (request) =>
+        importer.test(request.importer) ? { path: "stub", namespace } : undefined,
+      );
+      bundler.onLoad({ filter: /./, namespace }, () => ({ contents }));
+    },
+  };
+}
 
-rmSync("dist", { recursive: true, force: true });
-
-await build({
-  entryPoints: {
-    index: "src/index.ts",
-    cli: "src/cli/main.ts",
-    "embedding-worker": "src/models/embedding/worker.ts",
-  },
+const shared: BuildOptions = {
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -29,10 +28,50 @@ await build({
   target: "node20",
   // Native code, and large packages that no recall needs.
   external: ["onnxruntime-node", "@anthropic-ai/sdk", "@modelcontextprotocol/sdk", "inquirer"],
+  plugins: [
+    // vectra's English keyword search, document store and file access.
+    leaveOut(/vectra.lib/, /^(wink-|uuid$|fs\/promises$|\.\/LocalDocument$)/),
+    // gray-matter's own YAML engine: it is always given the `yaml` package in its place.
+    leaveOut(
+      /gray-matter/,
+      /^js-yaml$/,
+      "exports.safeLoad = exports.safeDump = () => { throw Error('Pass a YAML engine.'); };",
+    ),
+  ],
+  logLevel: "warning",
+};
+
+rmSync("dist", { recursive: true, force: true });
+
+await build({
+  ...shared,
+  entryPoints: { index: "src/index.ts", "embedding-worker": "src/models/embedding/worker.ts" },
   // Bundled CommonJS packages still call require() for Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
-  plugins: [slimVectra],
-  logLevel: "warning",
 });
+
+// Recall runs before every prompt, so the CLI's chunks become plain functions with their bytecode beside them,
+// for bin/mem.js to load. esbuild splits only ES modules, hence the second step.
+const { outputFiles } = await build({ ...shared, entryPoints: { main: "src/cli/main.ts" }, write: false });
+const bytecodeFolder = `dist/cli/${process.version}-${process.platform}-${process.arch}`;
+mkdirSync(bytecodeFolder, { recursive: true });
+for (const { path, text } of outputFiles) {
+  const { code } = await transform(text, {
+    format: "cjs",
+    define: { "import.meta.url": "importMetaUrl" },
+    supported: { "dynamic-import": false },
+  });
+  const source = `(function (module, require, importMetaUrl) {"use strict";${code}\n})`;
+  writeFileSync(`dist/cli/${basename(path)}`, source);
+  writeFileSync(`${bytecodeFolder}/${basename(path)}.bin`, bytecodeOf(source, basename(path)));
+}
+
+function bytecodeOf(source: string, filename: string): Buffer {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(source, { filename });
+  // V8 accepts bytecode only under the flags that it was saved with.
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}

@@ -1,5 +1,6 @@
 import { queryTerms } from "./query-terms.js";
 import type { Scope } from "./scope.js";
+import type { Segment } from "./segment.js";
 import { hashTerm } from "./terms.js";
 
 const K1 = 1.2;
@@ -48,24 +49,32 @@ function findTerms({ parts, size }: Scope, wanted: { hash: number; places: numbe
   const possible = new Uint8Array(0x10000);
   for (const { hash } of wanted) possible[hash & 0xffff] = 1;
   const lengths = { each: new Int32Array(size), total: 0 };
-
-  // A small function of its own is compiled to machine code early in the first search.
-  function scan(terms: Int32Array, start: number, end: number, place: number): void {
-    for (let at = start; at < end; at++) {
-      const hash = terms[at] as number;
-      if (possible[hash & 0xffff] === 1) placesOf.get(hash)?.push(place);
-    }
-    lengths.each[place] = end - start;
-    lengths.total += end - start;
-  }
   for (const { segment, rows, first } of parts) {
-    const { terms, termStarts } = segment;
     for (let at = 0; at < rows.length; at++) {
-      const row = rows[at] as number;
-      scan(terms, termStarts[row] as number, termStarts[row + 1] as number, first + at);
+      const length = scanRow(segment, rows[at] as number, first + at, possible, placesOf);
+      lengths.each[first + at] = length;
+      lengths.total += length;
     }
   }
   return lengths;
+}
+
+/** A small function of its own is compiled to machine code early in the first search. */
+function scanRow(
+  segment: Segment,
+  row: number,
+  place: number,
+  possible: Uint8Array,
+  placesOf: Map<number, number[]>,
+): number {
+  const { terms, termStarts } = segment;
+  const start = termStarts[row] as number;
+  const end = termStarts[row + 1] as number;
+  for (let at = start; at < end; at++) {
+    const hash = terms[at] as number;
+    if (possible[hash & 0xffff] === 1) placesOf.get(hash)?.push(place);
+  }
+  return end - start;
 }
 
 function countDistinct(places: number[]): number {

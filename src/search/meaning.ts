@@ -48,11 +48,11 @@ export async function measureMeaning(
 
   const nearest = await index.nearest(query, passages, Math.max(limit, NEIGHBOURS));
   const contrast = contrastWith(query, nearest.slice(0, NEIGHBOURS).map(bestVector), background);
-  const rows = new Set([...nearest, ...ofTopic]);
+  const isNear = new Uint8Array(index.size);
+  for (const row of [...nearest, ...ofTopic]) isNear[row] = 1;
   const places = new Set(also);
-  passages.forEach((row, place) => {
-    if (rows.has(row)) places.add(place);
-  });
+  for (let place = 0; place < passages.length; place++)
+    if (isNear[passages[place] as number]) places.add(place);
   return new Map(
     Array.from(places, (place) => {
       const vector = bestVector(passages[place] as number);

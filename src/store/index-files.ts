@@ -16,6 +16,7 @@ export interface Packed<Header> {
 
 // On disk: a checksum of all that follows, the length of the JSON, the JSON, then each block at a multiple of 8.
 const PREFIX = 8;
+const FEW_PARTS = 16;
 const PADDING = new Uint8Array(8);
 const aligned = (offset: number): number => Math.ceil(offset / 8) * 8;
 
@@ -41,8 +42,11 @@ export async function writeIndexFile(layout: Layout, name: IndexName, file: Pack
     part,
     PADDING.subarray(0, aligned(part.length) - part.length),
   ]);
-  const bytes = Buffer.concat([prefix, ...parts]);
-  bytes.writeUInt32LE(crc32(bytes.subarray(4)), 0);
+  prefix.writeUInt32LE(
+    [prefix.subarray(4), ...parts].reduce((sum, part) => (part.length ? crc32(part, sum) : sum), 0),
+  );
+  // Each part costs a write, and joining them costs a copy.
+  const bytes = parts.length > FEW_PARTS ? Buffer.concat([prefix, ...parts]) : [prefix, ...parts];
 
   // A vault that was removed meanwhile stays removed.
   if (!existsSync(layout.root)) return;
