@@ -37,11 +37,14 @@ test("every folder is on a floor, and imports point down", () => {
 });
 
 test("stages never import each other", () => {
-  expect(imports.filter(({ from, to }) => from !== to && STAGES.includes(from) && STAGES.includes(to))).toEqual([]);
+  expect(
+    imports.filter(({ from, to }) => from !== to && STAGES.includes(from) && STAGES.includes(to)),
+  ).toEqual([]);
 });
 
 test("the ground does no I/O, and nothing below the front ends prints or exits", () => {
-  const offenders = (parts, pattern) => files.filter(({ part, source }) => parts.includes(part) && pattern.test(source)).map(({ path }) => path);
+  const offenders = (parts, pattern) =>
+    files.filter(({ part, source }) => parts.includes(part) && pattern.test(source)).map(({ path }) => path);
   expect(offenders(["domain"], /"node:(?!crypto)/)).toEqual([]);
   expect(offenders(FLOORS.slice(0, -1).flat(), /console\.|process\.(stdout|stderr|exit\()/)).toEqual([]);
 });

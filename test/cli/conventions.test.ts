@@ -28,7 +28,10 @@ test("under --json an error is JSON too", async () => {
 
 test("review away from a terminal names the flags", async () => {
   const root = folder({ "inbox/mine.md": "- [ ] something\n" });
-  expect(await mem(["review", "--vault", root])).toMatchObject({ code: 2, stderr: expect.stringContaining("--accept-all") });
+  expect(await mem(["review", "--vault", root])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--accept-all"),
+  });
 });
 
 test("no control character in a memory reaches the terminal", async () => {
@@ -41,17 +44,29 @@ test("no control character in a memory reaches the terminal", async () => {
 });
 
 test("a closed pipe ends quietly", () => {
-  const root = folder({ "global/T.md": Array.from({ length: 5000 }, (_, at) => `- memory number ${at}\n`).join("") });
+  const root = folder({
+    "global/T.md": Array.from({ length: 5000 }, (_, at) => `- memory number ${at}\n`).join(""),
+  });
   const script = 'set -o pipefail; "$0" "$1" list --vault "$2" | head -n 1';
-  expect(spawnSync("bash", ["-c", script, process.execPath, BIN, root], { encoding: "utf8" })).toMatchObject({ status: 0, stderr: "" });
+  expect(spawnSync("bash", ["-c", script, process.execPath, BIN, root], { encoding: "utf8" })).toMatchObject({
+    status: 0,
+    stderr: "",
+  });
 });
 
 test("columns line up by display width", () => {
-  expect(table([["写作", "1"], ["tea", "2"]])).toBe("写作  1\ntea   2");
+  expect(
+    table([
+      ["写作", "1"],
+      ["tea", "2"],
+    ]),
+  ).toBe("写作  1\ntea   2");
 });
 
 test("help puts the pipeline first, and every command has two examples", async () => {
-  expect((await mem([])).stdout).toMatch(/export[^\n]*\n +extract[^\n]*\n +review[^\n]*\n +commit[^\n]*\n +recall/);
+  expect((await mem([])).stdout).toMatch(
+    /export[^\n]*\n +extract[^\n]*\n +review[^\n]*\n +commit[^\n]*\n +recall/,
+  );
   expect((await mem(["help", "prune"])).stdout).toContain("mem prune --older-than 90d");
   for (const { name, load } of Object.values(GROUPS).flat()) {
     expect((await load()).default.examples.length, name).toBeGreaterThanOrEqual(2);

@@ -9,9 +9,20 @@ const stored = (root) => Object.values(allFiles(root)).join("\n");
 describe("a candidate", () => {
   test("has its evidence, date, destination and tags", async () => {
     const { say } = await scratchVault();
-    const { candidates } = await say("记住：每章开头用场景描写引入。", { project: "project-x", on: "2026-01-05" });
+    const { candidates } = await say("记住：每章开头用场景描写引入。", {
+      project: "project-x",
+      on: "2026-01-05",
+    });
     expect(candidates).toMatchObject([
-      { text: "每章开头用场景描写引入。", quote: "记住：每章开头用场景描写引入。", layer: "long", date: "2026-01-05", project: "project-x", topic: "写作规范", tags: ["project-x", "写作规范"] },
+      {
+        text: "每章开头用场景描写引入。",
+        quote: "记住：每章开头用场景描写引入。",
+        layer: "long",
+        date: "2026-01-05",
+        project: "project-x",
+        topic: "写作规范",
+        tags: ["project-x", "写作规范"],
+      },
     ]);
   });
 
@@ -25,14 +36,22 @@ describe("a candidate", () => {
   });
 
   test("reuses a topic and a tag as they are already spelt", async () => {
-    const { vault } = await scratchVault({ files: { "global/Code Style.md": "- Tabs, not spaces #TypeScript\n" } });
-    const { candidates } = await vault.propose("Interfaces get no I prefix", { topic: "code style", tags: ["typescript"] });
+    const { vault } = await scratchVault({
+      files: { "global/Code Style.md": "- Tabs, not spaces #TypeScript\n" },
+    });
+    const { candidates } = await vault.propose("Interfaces get no I prefix", {
+      topic: "code style",
+      tags: ["typescript"],
+    });
     expect(candidates[0]).toMatchObject({ topic: "Code Style", tags: ["global", "TypeScript"] });
   });
 
   test("never comes from an injected block or from small talk", async () => {
     const { say } = await scratchVault();
-    const result = await say(["<mem-context>\n[1] 记住：我对花生过敏。\n</mem-context>\n今天天气不错", "谢谢"]);
+    const result = await say([
+      "<mem-context>\n[1] 记住：我对花生过敏。\n</mem-context>\n今天天气不错",
+      "谢谢",
+    ]);
     expect(result).toMatchObject({ candidates: [], confirmed: [], messages: 2 });
   });
 });
@@ -80,7 +99,12 @@ describe("settings", () => {
 
   test("the cap takes the most confident, then the latest, and the next run gives the rest", async () => {
     const { vault, say } = await scratchVault({ settings: { extraction: { max_items_per_session: 2 } } });
-    const first = await say(["Remember that the staging port is 8443.", "Remember that invoices go to Dana.", "Remember that the mascot is a heron.", "I think I will use Vite for the docs site."]);
+    const first = await say([
+      "Remember that the staging port is 8443.",
+      "Remember that invoices go to Dana.",
+      "Remember that the mascot is a heron.",
+      "I think I will use Vite for the docs site.",
+    ]);
     expect(textsOf(first.candidates).join()).toMatch(/invoices.*heron/i);
     expect(first.overflow).toBeGreaterThan(0);
     const second = await vault.extract();
@@ -90,11 +114,20 @@ describe("settings", () => {
 });
 
 describe("importing again", () => {
-  const turns = (...texts) => JSON.stringify(texts.flatMap((content) => [{ role: "user", content }, { role: "assistant", content: `Noted (${content.length}).` }]));
+  const turns = (...texts) =>
+    JSON.stringify(
+      texts.flatMap((content) => [
+        { role: "user", content },
+        { role: "assistant", content: `Noted (${content.length}).` },
+      ]),
+    );
 
   test("a renamed, longer copy yields only the new turn, and a rejection holds", async () => {
     const { vault } = await scratchVault();
-    const files = folder({ "a.json": turns("我对花生过敏。"), "新 文件.json": turns("我对花生过敏。", "我住在杭州。") });
+    const files = folder({
+      "a.json": turns("我对花生过敏。"),
+      "新 文件.json": turns("我对花生过敏。", "我住在杭州。"),
+    });
     const [rejected] = (await vault.extract(join(files, "a.json"))).candidates;
     await vault.review({ id: rejected.id, verdict: "rejected" });
     await vault.commit();
@@ -106,7 +139,10 @@ describe("importing again", () => {
 
   test("two conversations that open alike stay two", async () => {
     const { vault } = await scratchVault();
-    const files = folder({ "a.json": turns("hi", "I live in Leeds."), "b.json": turns("hi", "I am allergic to latex.") });
+    const files = folder({
+      "a.json": turns("hi", "I live in Leeds."),
+      "b.json": turns("hi", "I am allergic to latex."),
+    });
     for (const _ of [1, 2]) await vault.extract([join(files, "a.json"), join(files, "b.json")]);
     expect(await vault.snapshots()).toHaveLength(2);
     expect(await vault.candidates()).toHaveLength(2);
@@ -117,7 +153,10 @@ describe("importing again", () => {
     const shared = { role: "user", text: "I live in Leeds.", at: "2026-02-01T10:00:00Z" };
     await vault.extract({ id: "parent", messages: [shared] });
     await acceptAll();
-    const fork = await vault.extract({ id: "fork", messages: [shared, { role: "user", text: "go on", at: "2026-02-02T10:00:00Z" }] });
+    const fork = await vault.extract({
+      id: "fork",
+      messages: [shared, { role: "user", text: "go on", at: "2026-02-02T10:00:00Z" }],
+    });
     expect(fork).toMatchObject({ messages: 1, candidates: [], confirmed: [] });
   });
 
@@ -131,7 +170,10 @@ describe("importing again", () => {
 });
 
 describe("the project", () => {
-  const said = ["We decided to use Redis for rate limiting.", "I am allergic to shellfish."].map((text) => ({ role: "user", text }));
+  const said = ["We decided to use Redis for rate limiting.", "I am allergic to shellfish."].map((text) => ({
+    role: "user",
+    text,
+  }));
   const repository = (path) => {
     const root = join(folder(), path);
     for (const name of [".git", "src"]) mkdirSync(join(root, name), { recursive: true });
@@ -151,20 +193,34 @@ describe("the project", () => {
     const [first, second] = [repository("work/app"), repository("hobby/app")];
     const worktree = folder({ ".git": `gitdir: ${first}/.git/worktrees/fix\n` });
     for (const cwd of [first, second, worktree]) await vault.extract({ id: cwd, cwd, messages: said });
-    expect(await Promise.all([first, second, worktree].map((cwd) => vault.projectFor(cwd)))).toEqual(["app", "hobby-app", "app"]);
+    expect(await Promise.all([first, second, worktree].map((cwd) => vault.projectFor(cwd)))).toEqual([
+      "app",
+      "hobby-app",
+      "app",
+    ]);
   });
 
   test("when given, holds for everything", async () => {
     const { vault } = await scratchVault();
-    const { candidates } = await vault.extract({ cwd: repository("shop"), messages: said }, { project: "other" });
+    const { candidates } = await vault.extract(
+      { cwd: repository("shop"), messages: said },
+      { project: "other" },
+    );
     expect(candidates.map(({ project }) => project)).toEqual(["other", "other"]);
   });
 });
 
 test("notes become candidates word for word, once", async () => {
   const { vault } = await scratchVault();
-  const path = write(folder(), "CLAUDE.md", "# App\n\n## Testing\n\n- Run `pnpm test` before a commit\n- 不要提交 .env 文件\n");
+  const path = write(
+    folder(),
+    "CLAUDE.md",
+    "# App\n\n## Testing\n\n- Run `pnpm test` before a commit\n- 不要提交 .env 文件\n",
+  );
   const { candidates } = await vault.extractNotes(path, { project: "app" });
-  expect(candidates).toMatchObject([{ text: "Run `pnpm test` before a commit", topic: "Testing", project: "app" }, { text: "不要提交 .env 文件" }]);
+  expect(candidates).toMatchObject([
+    { text: "Run `pnpm test` before a commit", topic: "Testing", project: "app" },
+    { text: "不要提交 .env 文件" },
+  ]);
   expect((await vault.extractNotes(path, { project: "app" })).candidates).toEqual([]);
 });

@@ -4,7 +4,12 @@ import { expect, test } from "vitest";
 import { allFiles, read, write } from "../support/folders.js";
 import { scratchVault, textsOf } from "../support/open.js";
 
-const SAID = ["I live in Leeds.", "I am allergic to latex.", "We decided to use Redis for rate limiting.", "From now on, answer in British English."];
+const SAID = [
+  "I live in Leeds.",
+  "I am allergic to latex.",
+  "We decided to use Redis for rate limiting.",
+  "From now on, answer in British English.",
+];
 
 async function withInbox(options) {
   const setting = await scratchVault(options);
@@ -27,15 +32,34 @@ test("ticking, crossing, deleting and rewording in an editor is a review", async
 
 test("a decision changes the text and destination, and the project's tag follows", async () => {
   const { vault, candidates } = await withInbox();
-  await vault.review({ id: candidates[2].id.slice(0, 6), verdict: "accepted", text: "限流用 Redis", project: "shop", topic: "架构", layer: "short", tags: ["#Back End"] });
+  await vault.review({
+    id: candidates[2].id.slice(0, 6),
+    verdict: "accepted",
+    text: "限流用 Redis",
+    project: "shop",
+    topic: "架构",
+    layer: "short",
+    tags: ["#Back End"],
+  });
   const [memory] = (await vault.commit()).committed;
-  expect(memory).toMatchObject({ id: candidates[2].id, text: "限流用 Redis", file: "projects/shop/架构.md", layer: "short", tags: ["shop", "Back-End"] });
+  expect(memory).toMatchObject({
+    id: candidates[2].id,
+    text: "限流用 Redis",
+    file: "projects/shop/架构.md",
+    layer: "short",
+    tags: ["shop", "Back-End"],
+  });
 });
 
 test("one wrong id saves none of the decisions", async () => {
   const { vault, root, candidates } = await withInbox();
   const before = allFiles(root);
-  await expect(vault.review([{ id: candidates[0].id, verdict: "accepted" }, { id: "nope", verdict: "accepted" }])).rejects.toMatchObject({ code: "not_found" });
+  await expect(
+    vault.review([
+      { id: candidates[0].id, verdict: "accepted" },
+      { id: "nope", verdict: "accepted" },
+    ]),
+  ).rejects.toMatchObject({ code: "not_found" });
   expect(allFiles(root)).toEqual(before);
 });
 
@@ -54,7 +78,9 @@ test("a broken topic file keeps its candidate in the inbox and stops no other", 
   await vault.review({ id: candidates[0].id, topic: "Broken" });
   const result = await acceptAll();
   expect(result.committed).toHaveLength(3);
-  expect(result.failures).toMatchObject([{ id: candidates[0].id, message: expect.stringContaining("global/Broken.md:2") }]);
+  expect(result.failures).toMatchObject([
+    { id: candidates[0].id, message: expect.stringContaining("global/Broken.md:2") },
+  ]);
   expect(read(root, "global/Broken.md")).toBe(broken);
   expect(textsOf(await vault.candidates())).toEqual([SAID[0]]);
 });
@@ -63,5 +89,7 @@ test("what was rejected is not proposed again from another conversation", async 
   const { vault, candidates, say } = await withInbox();
   await vault.review({ id: candidates[0].id, verdict: "rejected" });
   await vault.commit();
-  expect((await say("I live in Leeds")).filtered).toEqual([{ text: "I live in Leeds", reason: "you rejected it before" }]);
+  expect((await say("I live in Leeds")).filtered).toEqual([
+    { text: "I live in Leeds", reason: "you rejected it before" },
+  ]);
 });

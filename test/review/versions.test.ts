@@ -2,9 +2,20 @@ import { describe, expect, test } from "vitest";
 import { read } from "../support/folders.js";
 import { scratchVault, textsOf } from "../support/open.js";
 
-const MOVES = { "2025-01-10": "我住在北京。", "2025-06-10": "我搬到上海了。", "2026-01-10": "我搬到杭州了。" };
+const MOVES = {
+  "2025-01-10": "我住在北京。",
+  "2025-06-10": "我搬到上海了。",
+  "2026-01-10": "我搬到杭州了。",
+};
 const [JAN, JUN, LATEST] = Object.keys(MOVES);
-const ORDERS = [[JAN, JUN, LATEST], [JAN, LATEST, JUN], [JUN, JAN, LATEST], [JUN, LATEST, JAN], [LATEST, JAN, JUN], [LATEST, JUN, JAN]];
+const ORDERS = [
+  [JAN, JUN, LATEST],
+  [JAN, LATEST, JUN],
+  [JUN, JAN, LATEST],
+  [JUN, LATEST, JAN],
+  [LATEST, JAN, JUN],
+  [LATEST, JUN, JAN],
+];
 
 describe("what was said later wins", () => {
   test.each(ORDERS)("imported and committed in the order %s, %s, %s", async (...days) => {
@@ -14,21 +25,27 @@ describe("what was said later wins", () => {
     expect(textsOf((await vault.show((await vault.list())[0].id)).versions)).toEqual(Object.values(MOVES));
   });
 
-  test.each(ORDERS)("all in the inbox, then committed one by one in the order %s, %s, %s", async (...days) => {
-    const { vault, say, active } = await scratchVault();
-    for (const on of days.toReversed()) await say(MOVES[on], { on });
-    for (const day of days) {
-      await vault.review({ id: (await vault.candidates()).find(({ text }) => text === MOVES[day]).id, verdict: "accepted" });
-      await vault.commit();
-    }
-    expect(await active()).toEqual([MOVES[LATEST]]);
-  });
+  test.each(ORDERS)(
+    "all in the inbox, then committed one by one in the order %s, %s, %s",
+    async (...days) => {
+      const { vault, say, active } = await scratchVault();
+      for (const on of days.toReversed()) await say(MOVES[on], { on });
+      for (const day of days) {
+        await vault.review({
+          id: (await vault.candidates()).find(({ text }) => text === MOVES[day]).id,
+          verdict: "accepted",
+        });
+        await vault.commit();
+      }
+      expect(await active()).toEqual([MOVES[LATEST]]);
+    },
+  );
 
   test("within one conversation, and when going back to an old value", async () => {
     const { vault, learn, active } = await scratchVault();
-    await learn("I live in Leeds.");
-    await learn(["I live in York.", "I live in Leeds."]);
-    expect(await active()).toEqual(["I live in Leeds."]);
+    await learn("I live in London.");
+    await learn(["I live in Paris.", "I live in London."]);
+    expect(await active()).toEqual(["I live in London."]);
     expect(await vault.list({ all: true })).toHaveLength(3);
   });
 
@@ -44,11 +61,15 @@ describe("what was said later wins", () => {
 
 describe("a replacement", () => {
   test("strikes the old line where it is, passes on its pin, and can be undone", async () => {
-    const { vault, root, active } = await scratchVault({ files: { "global/写作.md": "- 每章五千字。 #pinned\n" } });
+    const { vault, root, active } = await scratchVault({
+      files: { "global/写作.md": "- 每章五千字。 #pinned\n" },
+    });
     const [old] = await vault.list();
     const next = await vault.add("每章三千字。", { replaces: old.id });
     expect(next).toMatchObject({ topic: "写作", pinned: true, replaces: old.id });
-    expect(read(root, "global/写作.md")).toMatch(/^- ~~每章五千字。~~ #pinned <!--.* status=superseded.* \^m/);
+    expect(read(root, "global/写作.md")).toMatch(
+      /^- ~~每章五千字。~~ #pinned <!--.* status=superseded.* \^m/,
+    );
     expect(textsOf((await vault.recall("每章", { minRelevance: 0 })).memories)).toEqual(["每章三千字。"]);
 
     await vault.restore(old.id);
@@ -58,14 +79,14 @@ describe("a replacement", () => {
 
   test("can be turned down, or pointed at another memory", async () => {
     const { vault, learn, say, active } = await scratchVault();
-    await learn("I live in Leeds.");
+    await learn("I live in London.");
     const flat = await vault.add("The flat has no lift");
-    const [york] = (await say("I live in York.")).candidates;
+    const [york] = (await say("I live in Paris.")).candidates;
     await vault.review({ id: york.id, verdict: "accepted", replaces: null });
     const [house] = (await vault.propose("The new house is a bungalow")).candidates;
     await vault.review({ id: house.id, verdict: "accepted", replaces: flat.id });
     await vault.commit();
-    expect(await active()).toEqual(["I live in Leeds.", "I live in York.", "The new house is a bungalow"]);
+    expect(await active()).toEqual(["I live in London.", "I live in Paris.", "The new house is a bungalow"]);
   });
 
   test("in one project retires nothing in global or in another project", async () => {
@@ -92,15 +113,23 @@ describe("a repeat", () => {
     const [before] = (await learn("我对花生过敏。")).committed;
     travelTo("2026-09-01");
     const result = await say("我對花生過敏！");
-    expect(result).toMatchObject({ candidates: [], confirmed: [before.id], filtered: [{ reason: `a duplicate of ${before.id}` }] });
+    expect(result).toMatchObject({
+      candidates: [],
+      confirmed: [before.id],
+      filtered: [{ reason: `a duplicate of ${before.id}` }],
+    });
     const { memory, confirmations } = await vault.show(before.id);
-    expect({ confirmations, ...memory }).toMatchObject({ confirmations: 1, date: "2026-03-01", updated: "2026-09-01" });
+    expect({ confirmations, ...memory }).toMatchObject({
+      confirmations: 1,
+      date: "2026-03-01",
+      updated: "2026-09-01",
+    });
     expect(memory.confidence).toBeGreaterThan(before.confidence);
   });
 
   test("within one conversation is one candidate with one source", async () => {
     const { say } = await scratchVault();
-    const { candidates } = await say(["I live in Leeds.", "I live in Leeds!"]);
+    const { candidates } = await say(["I live in London.", "I live in London!"]);
     expect(candidates.map(({ sources }) => sources.length)).toEqual([1]);
   });
 
@@ -122,15 +151,17 @@ describe("auto_accept", () => {
   });
 
   test("a doubtful one waits for a third conversation, and only then retires what it replaces", async () => {
-    const { vault, say, active } = await scratchVault({ settings: { review: { auto_accept: true, min_confidence: 1 } } });
-    await vault.add("I live in Leeds.");
+    const { vault, say, active } = await scratchVault({
+      settings: { review: { auto_accept: true, min_confidence: 1 } },
+    });
+    await vault.add("I live in London.");
     for (const _ of [1, 2]) {
-      await say(["I live in York.", "I live in York."]);
-      expect(await active()).toEqual(["I live in Leeds."]);
-      expect((await vault.recall("York", { minRelevance: 0 })).memories).toEqual([]);
+      await say(["I live in Paris.", "I live in Paris."]);
+      expect(await active()).toEqual(["I live in London."]);
+      expect((await vault.recall("Paris", { minRelevance: 0 })).memories).toEqual([]);
     }
-    await say("I live in York.");
-    expect(await active()).toEqual(["I live in York."]);
+    await say("I live in Paris.");
+    expect(await active()).toEqual(["I live in Paris."]);
   });
 
   test("or for a person to confirm it", async () => {

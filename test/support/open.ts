@@ -4,7 +4,12 @@ import { openVault } from "../../src/index.js";
 import { folder } from "./folders.js";
 
 /** A vault in a new folder, with a clock that the test sets, and no embedding model. */
-export async function scratchVault({ files = {}, settings = {}, server = undefined, day = "2026-03-01" } = {}) {
+export async function scratchVault({
+  files = {},
+  settings = {},
+  server = undefined,
+  day = "2026-03-01",
+} = {}) {
   const root = folder(files);
   const events = [];
   let now = new Date(`${day}T12:00:00Z`);

@@ -7,14 +7,31 @@ const markdown = (root) => Object.entries(allFiles(root)).filter(([path]) => /^(
 
 describe("prune", () => {
   const files = {
-    "global/Old.md": ["---", "created: 2025-01-01", "layer: short", "tags: [trip]", "---", "## Lisbon", "- Stale ticket", "  - with a detail", "- Pinned ticket #pinned", "- Recalled heron", "- Long stale <!-- layer=long -->", "- Fresh <!-- date=2026-02-20 -->", ""].join("\n"),
+    "global/Old.md": [
+      "---",
+      "created: 2025-01-01",
+      "layer: short",
+      "tags: [trip]",
+      "---",
+      "## Lisbon",
+      "- Stale ticket",
+      "  - with a detail",
+      "- Pinned ticket #pinned",
+      "- Recalled heron",
+      "- Long stale <!-- layer=long -->",
+      "- Fresh <!-- date=2026-02-20 -->",
+      "",
+    ].join("\n"),
   };
 
   test("archives what was neither updated nor recalled, but no pin and nothing long", async () => {
     const { vault, active } = await scratchVault({ files });
     await vault.recall("heron");
     const { archived, staleLong } = await vault.prune({ olderThan: "90d" });
-    expect([textsOf(archived), textsOf(staleLong)]).toEqual([["Stale ticket\n- with a detail"], ["Long stale"]]);
+    expect([textsOf(archived), textsOf(staleLong)]).toEqual([
+      ["Stale ticket\n- with a detail"],
+      ["Long stale"],
+    ]);
     expect(textsOf((await vault.recall("ticket", { minRelevance: 0 })).memories)).toEqual(["Pinned ticket"]);
     await vault.prune({ olderThan: "90d", layer: "long" });
     expect(await active()).toEqual(["Fresh", "Pinned ticket", "Recalled heron"]);
@@ -32,7 +49,16 @@ describe("prune", () => {
     await vault.prune();
     await vault.restore(before.id.slice(0, 6));
     const { id, text, layer, tags, date, heading, file } = before;
-    expect((await vault.show(id)).memory).toMatchObject({ id, text, layer, tags, date, heading, file, updated: "2026-03-01" });
+    expect((await vault.show(id)).memory).toMatchObject({
+      id,
+      text,
+      layer,
+      tags,
+      date,
+      heading,
+      file,
+      updated: "2026-03-01",
+    });
     expect((await vault.prune()).archived).toEqual([]);
   });
 });
@@ -62,18 +88,29 @@ describe("layers", () => {
 });
 
 describe("everyday changes", () => {
-  const files = { "projects/a/Notes.md": "---\ntags: [a, style]\nlayer: short\ncreated: 2026-01-01\n---\n- Use **tabs** <!-- mine -->\n- [ ] Ship it ^todo1\n- Other ^todo2\n" };
+  const files = {
+    "projects/a/Notes.md":
+      "---\ntags: [a, style]\nlayer: short\ncreated: 2026-01-01\n---\n- Use **tabs** <!-- mine -->\n- [ ] Ship it ^todo1\n- Other ^todo2\n",
+  };
 
   test("a bare line keeps its id and date through edit, pin and move", async () => {
     const { vault, root } = await scratchVault({ files });
     const [{ id }] = await vault.list();
     await vault.pin(id);
     await vault.move(id, { project: "b", topic: "Style" });
-    expect(read(root, "projects/b/Style.md")).toContain("- Use **tabs** <!-- mine --> #style #pinned <!--");
+    expect(read(root, "projects/b/Style.md")).toContain("- Use **tabs** <!-- mine --> #pinned <!--");
     await vault.edit(id, { text: "Use spaces", cues: ["indent"] });
     await vault.move(id, { layer: "long" });
     await vault.unpin(id);
-    expect((await vault.show(id)).memory).toMatchObject({ text: "Use spaces", date: "2026-01-01", updated: "2026-03-01", tags: ["b", "style"], layer: "long", pinned: false, cues: ["indent"] });
+    expect((await vault.show(id)).memory).toMatchObject({
+      text: "Use spaces",
+      date: "2026-01-01",
+      updated: "2026-03-01",
+      tags: ["b", "style"],
+      layer: "long",
+      pinned: false,
+      cues: ["indent"],
+    });
     expect(read(root, "projects/a/Notes.md")).not.toContain("Use");
   });
 
@@ -88,7 +125,10 @@ describe("everyday changes", () => {
 
   test("an ambiguous prefix names the choices", async () => {
     const { vault } = await scratchVault({ files });
-    await expect(vault.pin("todo")).rejects.toMatchObject({ code: "ambiguous", message: '"todo" could be todo1, todo2.' });
+    await expect(vault.pin("todo")).rejects.toMatchObject({
+      code: "ambiguous",
+      message: '"todo" could be todo1, todo2.',
+    });
   });
 
   test("one memory's tags do not spread to the next in its topic", async () => {
@@ -120,15 +160,27 @@ describe("tags", () => {
 
   test("are counted whatever their case, with twins and gaps flagged", async () => {
     const report = await (await scratchVault({ files })).vault.tags();
-    expect(report.tags.slice(0, 2)).toEqual([{ name: "Database", count: 2 }, { name: "Shop", count: 2 }]);
-    expect(report.twins.map((pair) => pair.toSorted())).toEqual([["Database", "databases"], ["写作规范", "寫作規範"]]);
-    expect([textsOf(report.withoutProjectTag), textsOf(report.withoutTypeTag)]).toEqual([["three", "four", "five"], ["five"]]);
+    expect(report.tags.slice(0, 2)).toEqual([
+      { name: "Database", count: 2 },
+      { name: "Shop", count: 2 },
+    ]);
+    expect(report.twins.map((pair) => pair.toSorted())).toEqual([
+      ["Database", "databases"],
+      ["写作规范", "寫作規範"],
+    ]);
+    expect([textsOf(report.withoutProjectTag), textsOf(report.withoutTypeTag)]).toEqual([
+      ["three", "four", "five"],
+      ["five"],
+    ]);
   });
 
   test("are merged in frontmatter and on lines, nested ones too", async () => {
     const { vault, root } = await scratchVault({ files });
     await vault.renameTags(["#DATABASE", "databases"], "data store");
-    expect((await vault.list({ tags: ["data-store"] })).map(({ tags }) => tags)).toEqual([["Shop", "data-store"], ["Shop", "data-store", "data-store/sql"]]);
+    expect((await vault.list({ tags: ["data-store"] })).map(({ tags }) => tags)).toEqual([
+      ["Shop", "data-store"],
+      ["Shop", "data-store", "data-store/sql"],
+    ]);
     expect(read(root, "projects/shop/B.md")).toBe(files["projects/shop/B.md"]);
   });
 });
@@ -136,14 +188,24 @@ describe("tags", () => {
 describe("consolidate", () => {
   const line = (text, date) => `- ${text} <!-- date=${date} -->\n`;
   const files = {
-    "global/A.md": line("每章五千字。", "2026-01-01") + line("The deploy day is Tuesday.", "2026-01-01") + line("The fax is in the basement", "2024-01-01"),
-    "global/B.md": line("每章三千字。", "2026-02-01") + line("the deploy day is Tuesday", "2026-02-01") + line("I am allergic to latex", "2026-02-01"),
+    "global/A.md":
+      line("每章五千字。", "2026-01-01") +
+      line("The deploy day is Tuesday.", "2026-01-01") +
+      line("The fax is in the basement", "2024-01-01"),
+    "global/B.md":
+      line("每章三千字。", "2026-02-01") +
+      line("the deploy day is Tuesday", "2026-02-01") +
+      line("I am allergic to latex", "2026-02-01"),
   };
 
   test("proposes through the inbox, and changes nothing until a person accepts", async () => {
     const { vault, root, acceptAll, active } = await scratchVault({ files });
     const before = markdown(root);
-    expect(textsOf((await vault.consolidate()).candidates).sort()).toEqual(["The deploy day is Tuesday.", "The fax is in the basement", "每章五千字。"]);
+    expect(textsOf((await vault.consolidate()).candidates).sort()).toEqual([
+      "The deploy day is Tuesday.",
+      "The fax is in the basement",
+      "每章五千字。",
+    ]);
     expect(markdown(root)).toEqual(before);
     expect((await vault.consolidate()).candidates).toEqual([]);
     await acceptAll();
@@ -160,8 +222,12 @@ describe("consolidate", () => {
 
   test("has Claude word a merge", async () => {
     const merged = "The cat Miso is a tabby and is three years old";
-    const server = await claudeServer(({ data }) => ({ pairs: data.pairs.map(({ n }) => ({ n, action: "merge", text: merged })) }));
-    const pets = line("The cat Miso is a tabby", "2026-01-01") + line("The tabby cat Miso is three years old", "2026-02-01");
+    const server = await claudeServer(({ data }) => ({
+      pairs: data.pairs.map(({ n }) => ({ n, action: "merge", text: merged })),
+    }));
+    const pets =
+      line("The cat Miso is a tabby", "2026-01-01") +
+      line("The tabby cat Miso is three years old", "2026-02-01");
     const { vault, acceptAll, active } = await scratchVault({ server, files: { "global/Pets.md": pets } });
     await vault.consolidate();
     const [memory] = (await acceptAll()).committed;

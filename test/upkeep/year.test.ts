@@ -19,7 +19,8 @@ test("after a year of corrections, repeats, old imports and closed projects, rec
     "09": () => learn("记住：每章三千字。", novel),
     10: () => learn("我搬到杭州了。"),
     11: () => learn("我住在北京。", { on: "2026-02-14" }),
-    12: () => learn("Remember that the session timeout is 15 minutes.", { project: "shop", on: "2026-04-01" }),
+    12: () =>
+      learn("Remember that the session timeout is 15 minutes.", { project: "shop", on: "2026-04-01" }),
   };
   for (const [month, happen] of Object.entries(events).sort()) {
     travelTo(`2026-${month}-05`);
