@@ -13,13 +13,13 @@ const chunks = new Map();
 
 function load(name) {
   // These are slow to start, and imported by much that a recall never calls.
-  if (name === "node:crypto" || name === "node:child_process") {
+  if (/^node:(crypto|child_process|stream\/consumers)$/.test(name)) {
     return new Proxy({}, { get: (_, key) => require(name)[key] });
   }
-  if (!name.startsWith("./")) return require(name);
+  if (!name.startsWith("./")) return process.getBuiltinModule(name) ?? require(name);
   if (!chunks.has(name)) {
-    const filename = join(dist, "cli", name);
-    const cachedData = hasBytecode ? readFileSync(join(bytecodeFolder, `${name}.bin`)) : undefined;
+    const filename = `${dist}/cli/${name}`;
+    const cachedData = hasBytecode ? readFileSync(`${bytecodeFolder}/${name}.bin`) : undefined;
     const chunk = { exports: {} };
     new Script(readFileSync(filename, "utf8"), { filename, cachedData }).runInThisContext()(
       chunk,
