@@ -70,7 +70,7 @@ async function cold(): Promise<void> {
     edited: (round) => {
       const file = fileAt(medium, round);
       writeFileSync(file, readFileSync(file, "utf8").replace(" says.", " puts it."));
-      runNode(recallIn(medium, round));
+      return runNode(recallIn(medium, round));
     },
     largeKeywords: (round) => runNode(recallIn(large, round, "--keyword-only")),
     largeHybrid: (round) => runNode(recallIn(large, round)),

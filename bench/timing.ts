@@ -3,10 +3,18 @@ import { spawnSync } from "node:child_process";
 /** Node reads extra certificates at every start, which would flatter each ratio. */
 const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
-export function runNode(args: string[]): { stdout: string; stderr: string } {
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { env, encoding: "utf8" });
-  if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${stderr}`);
-  return { stdout, stderr };
+// Starting a process from this large one would add to its time and its peak memory, so a small one does it.
+const LAUNCHER = `
+const { spawnSync } = require("node:child_process");
+const start = process.hrtime.bigint();
+const run = spawnSync(process.execPath, process.argv.slice(1), { encoding: "utf8" });
+console.log(JSON.stringify({ ...run, time: Number(process.hrtime.bigint() - start) / 1e6 }));`;
+
+export function runNode(args: string[]): { stdout: string; stderr: string; time: number } {
+  const launch = ["-e", LAUNCHER, "--", ...args];
+  const run = JSON.parse(spawnSync(process.execPath, launch, { env, encoding: "utf8" }).stdout);
+  if (run.status !== 0) throw new Error(`node ${args.join(" ")} failed: ${run.stderr}`);
+  return run;
 }
 
 export function peakMegabytes(args: string[]): number {
@@ -15,10 +23,11 @@ export function peakMegabytes(args: string[]): number {
   return Math.round(Number(stderr.trim().split("\n").at(-1)) / 1024);
 }
 
+/** A process is timed by its launcher. */
 export async function timeOf(job: () => unknown): Promise<number> {
   const start = performance.now();
-  await job();
-  return performance.now() - start;
+  const result = (await job()) as { time?: number } | undefined;
+  return result?.time ?? performance.now() - start;
 }
 
 /** Each job's median time in milliseconds. They take turns, so that other load on the machine falls on all alike. */
