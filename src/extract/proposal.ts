@@ -7,7 +7,8 @@ export interface Proposal {
   kind: Kind;
   layer: Layer;
   topic: string;
-  typeTag: string;
+  /** The type of subject, such as 写作规范. The topic stands in when there is none. */
+  typeTag?: string;
   cues: string[];
   confidence: number;
   /** About the person rather than the work, so that it belongs in `global/`. */

@@ -82,7 +82,7 @@ async function proposeSheets(workspace: Workspace, sheets: Sheet[]): Promise<Del
         kind: oneOf("kind", KINDS, given.kind) ?? inferred.kind,
         layer: oneOf("layer", LAYERS, given.layer) ?? inferred.layer,
         topic: given.topic ?? inferred.topic,
-        typeTag: given.tags?.join(",") || given.topic || inferred.typeTag,
+        typeTag: given.tags?.join(","),
         cues: given.cues ?? inferred.cues,
         confidence: Math.min(1, Math.max(0, given.confidence ?? inferred.confidence)),
         quote: given.quote ?? "",

@@ -112,7 +112,7 @@ export class Reader {
   private redacted(proposals: Supported[]): Promise<Supported[]> {
     return Promise.all(
       proposals.map(async (proposal) => {
-        const [typeTag = ""] = await this.masker.texts([proposal.typeTag]);
+        const [typeTag = ""] = await this.masker.texts([proposal.typeTag ?? ""]);
         return { ...(await this.masker.wording(proposal)), typeTag };
       }),
     );

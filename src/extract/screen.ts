@@ -50,7 +50,7 @@ export async function screen<T extends Proposal>(
 
 /** Why this can never be a candidate, whoever proposed it. */
 export function unfit(workspace: Workspace, proposal: Proposal): string | undefined {
-  const { text, typeTag } = proposal;
+  const { text, typeTag = "" } = proposal;
   if (isPrivate(workspace, { ...proposal, tags: [typeTag] }))
     return "it holds a private keyword (privacy.keywords)";
   if (isOnlyMask(text)) return "it is only a secret, which was masked";

@@ -6,7 +6,6 @@ import { CUES, SUBJECTS } from "./lexicon.js";
 
 interface Filing {
   topic: string;
-  typeTag: string;
   cues: string[];
   personal: boolean;
 }
@@ -31,7 +30,6 @@ export function fileUnder(
   const cues = CUES.filter(({ words }) => words.test(plain)).flatMap((entry) => entry[side]);
   return {
     topic,
-    typeTag: BY_KIND[said.kind].tag[side],
     cues: [...new Set(cues)].filter((cue) => !plain.includes(cue) && cue !== fold(topic)).slice(0, MOST_CUES),
     personal:
       subject?.isWork && said.kind === "fact"
@@ -49,23 +47,11 @@ const ABOUT_ME: Names = {
   chinese: ["个人信息", "关于我", "个人"],
 };
 
-const BY_KIND: Record<Kind, Names & { tag: Record<keyof Names, string> }> = {
-  fact: { english: ["Notes", "Facts"], chinese: ["备忘", "笔记"], tag: { english: "fact", chinese: "事实" } },
-  preference: {
-    english: ["Preferences"],
-    chinese: ["偏好", "喜好"],
-    tag: { english: "preference", chinese: "偏好" },
-  },
-  decision: {
-    english: ["Decisions"],
-    chinese: ["决策", "决定"],
-    tag: { english: "decision", chinese: "决策" },
-  },
-  todo: {
-    english: ["To do", "Todo", "Tasks"],
-    chinese: ["待办", "待办事项"],
-    tag: { english: "todo", chinese: "待办" },
-  },
+const BY_KIND: Record<Kind, Names> = {
+  fact: { english: ["Notes", "Facts"], chinese: ["备忘", "笔记"] },
+  preference: { english: ["Preferences"], chinese: ["偏好", "喜好"] },
+  decision: { english: ["Decisions"], chinese: ["决策", "决定"] },
+  todo: { english: ["To do", "Todo", "Tasks"], chinese: ["待办", "待办事项"] },
 };
 
 /** The longest known topic whose name the statement uses. */

@@ -11,7 +11,6 @@ export interface RuleProposal {
   kind: Kind;
   layer: Layer;
   topic: string;
-  typeTag: string;
   cues: string[];
   confidence: number;
   /** About the person rather than the work, so it belongs in `global/`. */

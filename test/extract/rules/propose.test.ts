@@ -109,9 +109,7 @@ describe("how it is described", () => {
   ])("%s is %s", (text, layer) => expect(propose(text)[0].layer).toBe(layer));
 
   test("a breed is filed under pets, with the animal as a cue", () => {
-    expect(propose("我养了一只英短")).toMatchObject([
-      { topic: "宠物", cues: ["猫"], typeTag: "事实", personal: true },
-    ]);
+    expect(propose("我养了一只英短")).toMatchObject([{ topic: "宠物", cues: ["猫"], personal: true }]);
   });
 
   test("a known topic is reused, by name or by subject", () => {
