@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
+import { noticesFor } from "./notices.js";
 
 /** Replaces what a package imports at load and `mem` never calls. */
 function leaveOut(importer: RegExp, imports: RegExp, contents = ""): Plugin {
@@ -19,7 +20,8 @@ function leaveOut(importer: RegExp, imports: RegExp, contents = ""): Plugin {
   };
 }
 
-const shared: BuildOptions = {
+const shared = {
+  metafile: true,
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -39,11 +41,11 @@ const shared: BuildOptions = {
     ),
   ],
   logLevel: "warning",
-};
+} satisfies BuildOptions;
 
 rmSync("dist", { recursive: true, force: true });
 
-await build({
+const library = await build({
   ...shared,
   entryPoints: { index: "src/index.ts", "embedding-worker": "src/models/embedding/worker.ts" },
   // Bundled CommonJS packages still call require() for Node's own modules.
@@ -54,7 +56,11 @@ await build({
 
 // Recall runs before every prompt, so the CLI's chunks become plain functions with their bytecode beside them,
 // for bin/mem.js to load. esbuild splits only ES modules, hence the second step.
-const { outputFiles } = await build({ ...shared, entryPoints: { main: "src/cli/main.ts" }, write: false });
+const { outputFiles, metafile } = await build({
+  ...shared,
+  entryPoints: { main: "src/cli/main.ts" },
+  write: false,
+});
 const bytecodeFolder = `dist/cli/${process.version}-${process.platform}-${process.arch}`;
 mkdirSync(bytecodeFolder, { recursive: true });
 for (const { path, text } of outputFiles) {
@@ -67,6 +73,11 @@ for (const { path, text } of outputFiles) {
   writeFileSync(`dist/cli/${basename(path)}`, source);
   writeFileSync(`${bytecodeFolder}/${basename(path)}.bin`, bytecodeOf(source, basename(path)));
 }
+
+writeFileSync(
+  "dist/THIRD-PARTY-NOTICES.txt",
+  noticesFor(Object.keys({ ...library.metafile.inputs, ...metafile.inputs })),
+);
 
 function bytecodeOf(source: string, filename: string): Buffer {
   setFlagsFromString("--no-lazy");

@@ -10,7 +10,10 @@ const env = { ...process.env, MEM_VAULT: vault, MEM_KEY_FILE: join(scratch, "key
 
 function mem(...args: string[]): void {
   console.log(`\n$ mem ${args.join(" ")}`);
-  const { status } = spawnSync(process.execPath, ["bin/mem.js", ...args], { env, stdio: ["ignore", "inherit", "inherit"] });
+  const { status } = spawnSync(process.execPath, ["bin/mem.js", ...args], {
+    env,
+    stdio: ["ignore", "inherit", "inherit"],
+  });
   if (status !== 0) throw new Error(`mem ${args[0]} exited with ${status}`);
 }
 
