@@ -1,5 +1,6 @@
 export type { Ignored } from "./capture/ignore.js";
 export type { SettingsPatch } from "./config/settings.js";
+export type { Chat, ChatOptions, Learnt, Reply, SendOptions } from "./conversation/chat.js";
 export type { Candidate, Filtered, Verdict } from "./domain/candidate.js";
 export type { Conversation, Message } from "./domain/conversation.js";
 export { type ErrorCode, MemError } from "./domain/errors.js";
@@ -11,6 +12,8 @@ export { type OpenOptions, openVault } from "./library/open.js";
 export type { Extracted, ExtractOptions, Proposed } from "./library/pipeline.js";
 export type { ConversationInput, ReadOptions, Transcript } from "./library/transcripts.js";
 export type { Vault } from "./library/vault.js";
+export type { Context, ContextOptions } from "./recall/context.js";
+export type { Numbered } from "./recall/context-block.js";
 export type { Recalled, RecallOptions, RecallResult } from "./recall/recall.js";
 export type { Committed } from "./review/commit.js";
 export type { Decision } from "./review/decide.js";

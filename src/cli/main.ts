@@ -2,6 +2,7 @@ import { CommanderError } from "commander";
 import { toMemError } from "../domain/errors.js";
 import { say, showError } from "./output.js";
 import { buildProgram } from "./program.js";
+import { GROUPS } from "./registry.js";
 
 const words = process.argv.slice(2).map((word, at) => (at === 0 && word === "help" ? "--help" : word));
 
@@ -13,10 +14,19 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 async function main(): Promise<void> {
+  // Not through the parser: its exit code for wrong usage would make Claude Code erase the prompt.
+  if (callsHook()) return (await import("../hooks/run.js")).runHook(words);
   const program = await buildProgram((name) => words.includes(name));
   // `mem help recall` and a bare `mem` both ask for help.
   const asksForHelp = words.length === 0 || words[0] === "--help";
   await program.parseAsync(asksForHelp ? [...words.slice(1), "--help"] : words, { from: "user" });
+}
+
+function callsHook(): boolean {
+  const names = Object.values(GROUPS).flatMap((commands) => commands.map(({ name }) => name));
+  const isValue = (at: number) => /^--(vault|config|user)$/.test(words[at - 1] ?? "");
+  const command = words.find((word, at) => names.includes(word) && !isValue(at)) ?? "hook";
+  return command === "hook" && words.includes("hook") && !words.some((word) => /^(-h|--help)$/.test(word));
 }
 
 function exitCodeFor(error: unknown): number {

@@ -46,7 +46,13 @@ export const GROUPS: Record<string, Listed[]> = {
       () => import("./commands/restore.js"),
     ),
   ],
-  "Give memories to Claude": [],
+  "Give memories to Claude": [
+    listed("context", "Print memories as a block for a model", () => import("./commands/context.js")),
+    listed("chat", "Talk to Claude, with memory", () => import("./commands/chat.js")),
+    listed("setup", "Connect Claude Code or Claude Desktop", () => import("./commands/setup.js")),
+    listed("hook", "Answer one of Claude Code's hooks", () => import("./commands/hook.js")),
+    listed("mcp", "Serve the vault over MCP", () => import("./commands/mcp.js")),
+  ],
   "Keep it tidy": [
     listed("digest", "Write the weekly read, as Markdown", () => import("./commands/digest.js")),
     listed(

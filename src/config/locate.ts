@@ -21,6 +21,8 @@ interface Request {
   config?: string;
   /** Whether to look for a config upward from the working directory. */
   discover: boolean;
+  /** The config that such a search gave at another time. */
+  found?: string;
   settings?: SettingsPatch;
   notify: Notify;
 }
@@ -29,7 +31,8 @@ interface Request {
 export async function loadConfig(request: Request): Promise<Config> {
   const named = request.vault ?? (process.env.MEM_VAULT || undefined);
   if (named?.trim() === "") throw new MemError("usage", "The vault's path is empty.", "Name a folder.");
-  const found = named || request.config || !request.discover ? undefined : nearestConfig(process.cwd());
+  const mayLook = request.discover && !named && !request.config;
+  const found = request.found ?? (mayLook ? nearestConfig(process.cwd()) : undefined);
   const outer = request.config ? absolute(request.config, ".") : found;
   const vault = named ? absolute(named, ".") : outer ? undefined : join(platformFolders().data, "vault");
   const own = vault && join(vault, CONFIG_NAME);

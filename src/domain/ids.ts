@@ -17,6 +17,10 @@ export function newMemoryId(): string {
   return shortId("m", randomUUID());
 }
 
+export function newConversationId(): string {
+  return shortId("c", randomUUID());
+}
+
 /** A conversation's id in the vault, from the chat tool's own. */
 export function conversationId(id: string): string {
   return /^c[a-z\d]{9}$/.test(id) ? id : shortId("c", id);

@@ -6,6 +6,7 @@ import type { Notify } from "../domain/events.js";
 import { MemoryIndex } from "../search/memory-index.js";
 import { checkFormat } from "../store/format.js";
 import { layoutOf } from "../store/layout.js";
+import type { Workspace } from "../workspace/workspace.js";
 import { Vault } from "./vault.js";
 
 export interface OpenOptions {
@@ -26,6 +27,14 @@ export interface OpenOptions {
 
 /** Opens the vault in `folder`, or the one that the CLI would use. Nothing is made until the first write. */
 export async function openVault(folder?: string, options: OpenOptions = {}): Promise<Vault> {
+  return new Vault(await openWorkspace(folder, options));
+}
+
+/** `foundConfig` is a config that was once found upward, and is trusted no more than it was then. */
+export async function openWorkspace(
+  folder: string | undefined,
+  options: OpenOptions & { foundConfig?: string },
+): Promise<Workspace> {
   const {
     user,
     config,
@@ -39,13 +48,14 @@ export async function openVault(folder?: string, options: OpenOptions = {}): Pro
       vault: folder,
       config,
       discover,
+      found: options.foundConfig,
       settings: options.settings,
       notify,
     });
     const layout = layoutOf(settings.storage, user);
     checkFormat(layout.vault);
     const index = new MemoryIndex({ layout, settings, now, notify, download: true });
-    return new Vault({ settings, layout, index, now, notify, user, configFile: file, isDefault, client });
+    return { settings, layout, index, now, notify, user, configFile: file, isDefault, client };
   } catch (error) {
     throw toMemError(error);
   }

@@ -1,12 +1,16 @@
 // Each method loads its stage on first use, so that a recall starts without the rest.
 import type { Ignored } from "../capture/ignore.js";
+import type { Chat, ChatOptions } from "../conversation/chat.js";
+import { stopWorkOn } from "../conversation/under-way.js";
 import type { Candidate } from "../domain/candidate.js";
 import type { Conversation } from "../domain/conversation.js";
 import { toMemError } from "../domain/errors.js";
 import { findProject } from "../domain/filter.js";
+import { newConversationId } from "../domain/ids.js";
 import type { Memory } from "../domain/memory.js";
 import type { AddOptions } from "../extract/add.js";
 import type { Suggestion } from "../extract/propose.js";
+import type { Context, ContextOptions } from "../recall/context.js";
 import { type RecallOptions, type RecallResult, recall } from "../recall/recall.js";
 import type { Committed } from "../review/commit.js";
 import type { Decision } from "../review/decide.js";
@@ -52,6 +56,22 @@ export class Vault {
   /** The few memories that matter to a query, best first. */
   recall(query: string, options: RecallOptions = {}): Promise<RecallResult> {
     return this.#run((w) => recall(w, query, options));
+  }
+
+  /** A block of memories for a model: what the query finds or, with none, the opening brief. */
+  context(query = "", options: ContextOptions = {}): Promise<Context> {
+    return this.#run(async (w) => (await import("../recall/context.js")).context(w, query, options));
+  }
+
+  /** Starts a conversation with Claude that is given memories and leaves new ones. */
+  conversation(options: ChatOptions = {}): Chat {
+    const id = newConversationId();
+    const loop = import("../conversation/loop.js").then(({ Loop }) => new Loop(this.#workspace, id, options));
+    return {
+      id,
+      send: (text, sending = {}) => this.#run(async () => (await loop).send(text, sending)),
+      end: () => this.#run(async () => (await loop).end()),
+    };
   }
 
   list(options: ListOptions = {}): Promise<Memory[]> {
@@ -166,7 +186,10 @@ export class Vault {
 
   /** Erases for good, from every file that `mem` manages. */
   forget(target: ForgetTarget, { dryRun }: DryRun = {}): Promise<Forgotten> {
-    return this.#run(async (w) => (await import("../upkeep/forget.js")).forget(w, target, dryRun));
+    return this.#run(async (w) => {
+      if ("all" in target && !dryRun) await stopWorkOn(w.layout.root);
+      return (await import("../upkeep/forget.js")).forget(w, target, dryRun);
+    });
   }
 
   /** Proposes merges and retirements through the inbox. */

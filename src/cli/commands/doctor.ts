@@ -1,4 +1,6 @@
+import { checkHookLog } from "../../hooks/log.js";
 import { type Finding, MemError, type Vault } from "../../index.js";
+import { checkInstalled } from "../../setup/check.js";
 import type { Command } from "../command.js";
 import { count, paint, plain } from "../output.js";
 
@@ -22,6 +24,7 @@ export default {
       onConfig("problem", error);
     }
     findings.push(...((await vault?.doctor({ fix: flags.fix })) ?? []));
+    findings.push(...checkHookLog(flags.fix), ...checkInstalled(process.cwd()));
 
     const left = findings.filter(({ fixed }) => !fixed);
     const fixable = left.filter((finding) => finding.fixable).length;

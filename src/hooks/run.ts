@@ -1,0 +1,69 @@
+import { parseArgs } from "node:util";
+import { MemError } from "../domain/errors.js";
+import { openRecorded } from "../library/recorded.js";
+import { type HookOutput, onPrompt, onSessionEnd, onSessionStart } from "./events.js";
+import { readInput } from "./input.js";
+import { logHookError } from "./log.js";
+
+const HANDLERS = { "session-start": onSessionStart, prompt: onPrompt, "session-end": onSessionEnd };
+/** The detached process. It is not for people to run. */
+const WORKER = "work";
+const HOOK_LIMIT_MS = 4000;
+const WORKER_LIMIT_MS = 20 * 60_000;
+
+const OPTIONS = {
+  vault: { type: "string" },
+  config: { type: "string" },
+  "found-config": { type: "string" },
+  user: { type: "string" },
+  project: { type: "string", short: "p" },
+  json: { type: "boolean" },
+} as const;
+
+/** Prints one JSON object or nothing, and exits with 0 whatever happens: any other code gets in the user's way. */
+export async function runHook(words: string[]): Promise<void> {
+  const event = words.find((word) => Object.hasOwn(HANDLERS, word) || word === WORKER) ?? "";
+  const giveUp = (error: unknown) => {
+    logHookError(event, error);
+    process.exit(0);
+  };
+  process.on("uncaughtException", giveUp);
+  const limit = event === WORKER ? WORKER_LIMIT_MS : HOOK_LIMIT_MS;
+  const tooSlow = `It was stopped after ${limit / 1000} seconds.`;
+  setTimeout(giveUp, limit, new MemError("busy", tooSlow, "`mem index` does the slow work ahead of time."));
+
+  const output = await answer(words).catch(giveUp);
+  // A model that missed its deadline may still be loading, and is not waited for.
+  process.stdout.write(output ? `${JSON.stringify(output)}\n` : "", () => process.exit(0));
+}
+
+async function answer(words: string[]): Promise<HookOutput | undefined> {
+  const { event, flags } = parse(words);
+  const open = () =>
+    openRecorded(
+      { ...flags, foundConfig: flags["found-config"] },
+      { settings: { embedding: { download: false } } },
+    );
+  if (event === WORKER) return void (await (await import("./worker.js")).work(await open(), flags.project));
+  const input = await readInput(process.stdin);
+  const workerWords = [
+    "hook",
+    WORKER,
+    ...Object.entries(flags).flatMap(([name, value]) => (value === true ? [] : `--${name}=${value}`)),
+  ];
+  return HANDLERS[event]({ workspace: await open(), input, project: flags.project, workerWords });
+}
+
+function parse(words: string[]) {
+  const hint = `Use \`mem hook ${Object.keys(HANDLERS).join("|")}\`, or run \`mem setup claude-code\` again.`;
+  try {
+    const { values, positionals } = parseArgs({ args: words, options: OPTIONS, allowPositionals: true });
+    const [, event = "", ...extra] = positionals;
+    if (!event) throw new Error("No event was named");
+    if (extra.length > 0 || !(Object.hasOwn(HANDLERS, event) || event === WORKER))
+      throw new Error(`There is no hook "${positionals.slice(1).join(" ")}"`);
+    return { event: event as keyof typeof HANDLERS | typeof WORKER, flags: values };
+  } catch (cause) {
+    throw new MemError("usage", `${(cause as Error).message.split(/\.(?: |$)/)[0]}.`, hint);
+  }
+}
