@@ -99,9 +99,7 @@ async function fromConversations(vault: Vault, { args, flags }: Call<Flags>): Pr
   });
   const { extractor, usage, failures, remaining, conversations, messages } = result;
   if (extractor === "rules" && !flags.extractor && messages > 0) {
-    say(
-      "Using the offline rules, which find only what is stated outright. With ANTHROPIC_API_KEY set, Claude reads the conversation.",
-    );
+    say("Using the offline rules. Set ANTHROPIC_API_KEY to have Claude find more.");
   }
   if (usage.requests > 0)
     say(

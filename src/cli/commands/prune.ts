@@ -60,17 +60,14 @@ export default {
 
 async function chooseLong(stale: Memory[]): Promise<Memory[]> {
   if (stale.length === 0) return [];
-  const choices = [
-    { name: "Keep them", value: [] },
-    { name: "Choose some to archive…", value: undefined },
-    { name: "Archive them all", value: stale },
-  ];
-  const chosen = await askOne(`And the ${memories(stale.length)} in the long layer?`, choices);
-  return (
-    chosen ??
-    askMany(
-      "Archive which?",
-      stale.map((memory) => ({ name: clip(oneLine(memory.text), 70), value: memory, short: memory.id })),
-    )
+  const which = await askOne(`And the ${memories(stale.length)} in the long layer?`, [
+    { name: "Keep them", value: "none" },
+    { name: "Choose some to archive…", value: "some" },
+    { name: "Archive them all", value: "all" },
+  ]);
+  if (which !== "some") return which === "all" ? stale : [];
+  return askMany(
+    "Archive which?",
+    stale.map((memory) => ({ name: clip(oneLine(memory.text), 70), value: memory, short: memory.id })),
   );
 }
