@@ -20,6 +20,11 @@ export interface Claim {
   givenUp?: { value: string[]; rest: string[] };
   /** It says that something changed. */
   isChange: boolean;
+  /** It says that one thing took the place of another. */
+  isSwitch: boolean;
+  /** Its verb takes any number of objects: what one likes, knows or supports. */
+  isOneOfMany: boolean;
+  speaker?: "I" | "we";
   /** It adds to what is known ("also"), or holds only sometimes or perhaps, so it overturns nothing. */
   isQualified: boolean;
   isPast: boolean;
@@ -44,6 +49,9 @@ export function readClaim(statement: string): Claim {
     attribute: readAttribute(main),
     givenUp: readGivenUp(claimed),
     isChange: CHANGE.test(folded),
+    isSwitch: SWITCH.test(folded),
+    isOneOfMany: ONE_OF_MANY.test(text),
+    speaker: SPEAKERS.find(([, words]) => words.test(folded))?.[0],
     isQualified: QUALIFIED.test(folded),
     isPast: PAST.test(folded),
   };
@@ -51,6 +59,10 @@ export function readClaim(statement: string): Claim {
 
 const SPEAKER = anyOf`
   (?:the )?user(?:'s)?(?= ) | (?:i|we)(?:'m|'re|'ve)?(?= ) | (?:my|our)(?= ) | (?:用户|我们|咱们|我|本人)(?:家(?!在))?的?`;
+const SPEAKERS = [
+  ["we", /^(?:we|our)\b|^(?:[我咱]们|我家)/],
+  ["I", /^(?:i|my)\b|^我/],
+] as const;
 const LEAD_IN = anyOf`
   (?:please )?remember(?: that)? | from now on | going forward | actually | update(?=:) | correction(?=:)
   (?:ha(?:ve|s) )?(?:decided|agreed|chose)(?: to| that| on)? | 请?记住 | 以后 | 今后 | 从现在[起开]始? | 决定 | 其实 | 更正`;
@@ -66,10 +78,18 @@ const CHANGE_VERB_CHINESE = anyOf`改 | 更?换 | 调整? | 变 | 切换 | 迁�
 const CHANGE = pattern`\b(?:${CHANGE_VERB}|now|relocated|joined|renamed|instead|no longer|any ?more|from now on|going forward|correction)\b
   |${CHANGE_VERB_CHINESE}[用成为到至]|现在|不再|改名|搬|跳槽|入职|以后|今后|更正`;
 
+const SWITCH = pattern`\b(?:${CHANGE_VERB}|renamed|instead)\b|${CHANGE_VERB_CHINESE}[用成为到至]|改名`;
+
+const ONE_OF_MANY = pattern`\b${anyOf`
+  allerg\w+ | likes? | loves? | enjoys? | ha(?:s|ve)(?! been| moved| changed| switched) | owns? | knows? | speaks? | learn\w* | stud\w+
+  supports? | can | visit\w* | teach\w* | includes? | works with | sells? | offers? | accepts?`}\b
+  |${anyOf`过敏 | (?<!更)喜欢 | 有(?!效) | 养 | 会[说写用] | 懂 | 学 | 支持 | 能 | 包[含括] | 卖 | 提供`}`;
+
 const QUALIFIED = pattern`\b${anyOf`
   also | too$ | as well | another | second(?! person) | additional | sometimes | occasionally | except | unless | if
+  (?:not|\w+n't) (?:always|all|every|only|just|very|really)
   might | maybe | perhaps | may(?! \d) | considering | thinking | wants? to | plans? to | today | tonight | this week`}\b
-  |${anyOf`也 | 还 | 又 | 另 | 同时 | 有时 | 偶尔 | 除[了非] | 如果 | 可能 | 考虑 | 打算 | 想 | 今[天晚] | 这[次周] | 暂时`}`;
+  |${anyOf`也 | 还 | 又(?!搬|[改换]) | 不(?:是很|是所有|总是|都|一定|只|仅) | 另 | 同时 | 有时 | 偶尔 | 除[了非] | 如果 | 可能 | 考虑 | 打算 | 想 | 今[天晚] | 这[次周] | 暂时`}`;
 
 const PAST = pattern`\b${anyOf`used to | was(?:n't)? | were(?:n't)? | did(?:n't)? | had | (?<!is |are |be )used | lived | worked | liked | loved | preferred | formerly | previously`}\b
   |${anyOf`以前 | 曾经? | 过去 | 原来 | 小时候 | [住去做用学]过`}`;

@@ -24,7 +24,8 @@ function isReworded(a: string[], b: string[]): boolean {
     });
   }
   const isTurnedRound = ` ${[...ours, ...ours].join(" ")} `.includes(` ${theirs.join(" ")} `);
-  return isTurnedRound && !isSwapped(a, b) && !/ not /.test(` ${ours.slice(1).join(" ")} `);
+  const isAboutUse = a.includes("use") || b.includes("use");
+  return isTurnedRound && isAboutUse && !isSwapped(a, b) && !/ not /.test(` ${ours.slice(1).join(" ")} `);
 }
 
 /** Whether two things trade places around a third, as in "A uses B" and "B uses A". */

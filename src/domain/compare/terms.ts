@@ -31,7 +31,10 @@ export function without(terms: string[], unwanted: string[]): string[] {
 export const PREPOSITIONS = ["for", "in", "on", "at", "with", "as", "在", "来", "做", "作", "为"];
 
 /** Words that tie a statement together without saying what it is about. */
-export const LINKS = [...PREPOSITIONS, "use", "project", "写", "keep", "about"];
+export const LINKS = [...PREPOSITIONS, "use", "project", "写", "keep", "circa"];
+
+/** What may differ between a statement and its correction, besides the thing corrected. */
+export const FILLING = [...LINKS, "to", "instead", "team", "like"];
 
 function stem(word: string): string {
   if (/days?$/.test(word)) return word.replace(/s$/, "");
@@ -61,6 +64,7 @@ const same = (term: string, english: string, chinese: string): [RegExp, string] 
 
 const SYNONYMS: [RegExp, string][] = [
   [/postgresql/g, "postgres"],
+  [/没有(?!.过)/g, "没 有"],
   [/(?<=[英日韩法德])语/g, "文"],
   same("not like", anyOf`dislikes? | hates? | can't stand | cannot stand`, anyOf`讨厌 | 反感`),
   same("can not", anyOf`can't | cannot | can not`, anyOf`不会(?=[说写开做])`),
@@ -87,10 +91,13 @@ const SYNONYMS: [RegExp, string][] = [
   same("allergy", anyOf`allerg(?:y|ies|ic)(?: to)?`, "过敏"),
   same("reply", anyOf`repl(?:y|ies) | answers? | responds? | responses?`, anyOf`回[答复] | 答复`),
   same("short", anyOf`brief | concise | succinct`, anyOf`简[洁短练]`),
-  same("about", anyOf`around | roughly | approximately`, anyOf`左右 | 上下(?!文) | 大[约概]`),
+  same(
+    "circa",
+    anyOf`(?:about|around)(?= \d) | roughly | approximately`,
+    anyOf`左右 | 上下(?!文) | 大[约概]`,
+  ),
   same("project", anyOf`(?:this )?(?:project|repo|repository|codebase)`, anyOf`(?:这个|本)?项目`),
   same("keep", "keeps?", anyOf`保持 | 控制在`),
-  same("daughter", "daughter", anyOf`女儿 | 闺女`),
   same("wife", "wife", anyOf`老婆 | 妻子 | 太太`),
   same("husband", "husband", anyOf`老公 | 丈夫`),
   same("mother", "m[ou]m", anyOf`妈妈? | 母亲`),
@@ -98,7 +105,7 @@ const SYNONYMS: [RegExp, string][] = [
 ];
 
 const EMPTY_ENGLISH = anyOf`
-  the | an? | is | are | be | do | does | please | always | really | very much | very | that | should | must
+  the | an?(?= [a-z\d]) | is | are | be | do | does | please | always | really | very much | very | that | should | must
   now | currently | still | any ?more | these days | all | (?<!\d ?)am`;
 const EMPTY_CHINESE = anyOf`
   一律 | 统一 | 总是 | 始终 | 一直 | 必须 | 务必 | 现在 | 目前 | 已经? | 非常 | 所有 | (?<!\d)1[只名位] | (?<![申邀])请
