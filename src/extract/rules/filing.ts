@@ -1,7 +1,7 @@
 import { fold } from "../../domain/fold.js";
 import type { Kind } from "../../domain/memory.js";
 import { CHINESE } from "./chinese/grammar.js";
-import { languageOf } from "./judge.js";
+import { languageOf } from "./classify.js";
 import { CUES, SUBJECTS } from "./lexicon.js";
 
 interface Filing {

@@ -46,6 +46,8 @@ export interface Language {
   remember: RegExp;
   /** A clause that asks to remember what went before. */
   rememberThat: RegExp;
+  /** The same, at the end of a sentence with no punctuation before it. */
+  rememberLast: RegExp;
   /** A clause that asks something. */
   question: RegExp;
   /** A clause that turns what went before into a question. */

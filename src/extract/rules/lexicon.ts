@@ -4,12 +4,14 @@ import { anyOf, pattern } from "../../domain/patterns.js";
 const wordsOf = (english: string, chinese: string) => pattern`\b${english}(?:e?s)?\b|${chinese}`;
 const either = (...groups: RegExp[]) => new RegExp(groups.map(({ source }) => source).join("|"));
 
-const CAT = wordsOf(
-  anyOf`cat | kitten | shorthair | ragdoll | siamese | maine coon | tabby`,
-  anyOf`(?<![熊天])猫 | [英美]短 | 布偶 | 暹罗 | 狸花 | 缅因 | [金银]渐层`,
-);
+const CATS = anyOf`cat | kitten | shorthair | ragdoll | siamese | maine coon | tabby`;
+const DOGS = anyOf`
+  dog | puppy | \w*hound | retriever | labrador | corgi | poodle | beagle | husky | collie | terrier | bulldog | dachshund | shiba | pug | german shepherd`;
+export const CATS_AND_DOGS = `(?:${CATS}|${DOGS})s?`;
+
+const CAT = wordsOf(CATS, anyOf`(?<![熊天])猫 | [英美]短 | 布偶 | 暹罗 | 狸花 | 缅因 | [金银]渐层`);
 const DOG = wordsOf(
-  anyOf`dog | puppy | retriever | labrador | corgi | poodle | beagle | husky | collie | terrier | bulldog | dachshund | shiba | pug | german shepherd`,
+  DOGS,
   anyOf`(?<![搜热])狗 | 犬 | 金毛 | 拉布拉多 | 柯基 | 泰迪 | 哈士奇 | 边牧 | 萨摩耶 | 比熊 | 博美 | 雪纳瑞`,
 );
 const PET = either(
@@ -23,7 +25,7 @@ const PET = either(
 const ALLERGY = wordsOf(anyOf`allerg\w+ | intoleran\w+ | co?eliac`, anyOf`过敏 | 不耐`);
 const MEDICAL = wordsOf(
   anyOf`diabet\w+ | asthma\w* | adhd | migraine | blood (?:pressure|type) | medication | insulin | pregnant | disease | injur\w+ | surgery | dentist | insomnia | colou?r[ -]?blind | dyslexi\w+ | knee | hip | arthritis | eczema | autism | deaf`,
-  anyOf`(?<!毛)病 | 血[压糖脂型] | 哮喘 | 痛风 | 失眠 | 药 | 怀孕 | 手术 | 体检 | 复诊 | 色[盲弱] | 近视 | 膝盖 | 关节 | 旧伤 | 腰椎 | [鼻胃]炎`,
+  anyOf`(?<!毛)病 | 血[压糖脂型] | 哮喘 | 痛风 | 失眠 | 药 | 怀孕 | 手术 | 体检 | 复诊 | 色[盲弱] | 近视 | 膝盖 | 关节 | 腰椎 | [鼻胃]炎`,
 );
 const DRINK = wordsOf(
   anyOf`drink | coffee | espresso | latte | tea | wine | beer | alcohol | caffeine`,
@@ -100,7 +102,7 @@ const WRITING = wordsOf(
 );
 const REPLIES = wordsOf(
   anyOf`answer | repl(?:y|ie) | respon(?:d|se) | explanation | emoji | bullet point | call me | apologi\w+ | tone`,
-  anyOf`回[答复] | 解释 | 语气 | 表情 | 叫我 | 被叫 | 称呼 | 道歉 | 客套`,
+  anyOf`回[答复] | 解释 | 语气 | 表情 | 叫我 | 称呼 | 道歉 | 客套`,
 );
 const DATABASE = wordsOf(
   anyOf`database | postgres\w* | mysql | sqlite | mongo\w* | dynamodb | redis | clickhouse`,

@@ -1,6 +1,8 @@
 import type { Kind, Layer } from "../../domain/memory.js";
+import { isBareRequest, opensWithRequest, requestIn, sentencesAskedFor } from "./asked-for.js";
+import { kindOf, languageOf, layerOf, shapeOf } from "./classify.js";
 import { fileUnder } from "./filing.js";
-import { asksSomething, judge, kindOf, languageOf, layerOf, type Statement, shapeOf } from "./judge.js";
+import { asksSomething, judge, type Setting, type Statement, type Verdict } from "./judge.js";
 import type { Traits } from "./language.js";
 import { foldInPlace, LONGEST_SENTENCE, ownSentences, type Sentence } from "./sentences.js";
 
@@ -33,7 +35,7 @@ export function proposeByRules(
 ): { proposals: RuleProposal[]; passedOver: PassedOver[] } {
   const proposals: RuleProposal[] = [];
   const passedOver: PassedOver[] = [];
-  const sentences = [...ownSentences(text)];
+  const sentences = [...ownSentences(text, opensWithRequest)];
   const askedFor = sentencesAskedFor(sentences);
   const standsAlone =
     text.length <= SHORT_MESSAGE &&
@@ -43,7 +45,11 @@ export function proposeByRules(
     const sentence = sentences[index] as Sentence;
     const typed = text.slice(sentence.start, sentence.end);
     const request = askedFor.get(sentence);
-    const verdict = judge(sentence.plain, { typed, isAskedFor: request !== undefined, standsAlone });
+    const setting = { typed, isAskedFor: request !== undefined, standsAlone };
+    const verdict =
+      request && request.start < sentence.start && !isBareRequest(request)
+        ? judgeSequel(sentence, setting)
+        : judge(sentence.whole, setting);
     if (!verdict) continue;
     if ("reason" in verdict) {
       passedOver.push({ text: typed, reason: verdict.reason });
@@ -57,11 +63,13 @@ export function proposeByRules(
       sentence.start + verdict.start,
       isContinued ? next.end : sentence.start + verdict.end,
     );
-    const quote = text.slice(
-      Math.min(sentence.start, request?.start ?? Infinity),
-      Math.max(last.end, request?.end ?? 0),
-    );
-    proposals.push({ ...describe(words, verdict, known), text: asSentence(words), quote });
+    const asking = request && sentence.start - request.start < LONGEST_REACH ? request : sentence;
+    const quote = text.slice(Math.min(sentence.start, asking.start), Math.max(last.end, asking.end));
+    // 我姓王 is whole, yet too short to pass for a memory without its request.
+    const isRequested = request ? isBareRequest(request) && !sentence.isListItem : requestIn(sentence);
+    const needsRequest = isRequested && words.length < SHORTEST_MEMORY && verdict.confidence > SEQUEL;
+    const memory = needsRequest ? quote : asSentence(words);
+    proposals.push({ ...describe(words, verdict, known), text: memory, quote });
   }
   return { proposals, passedOver };
 }
@@ -81,6 +89,8 @@ export function describeNote(text: string, known: Known, heading?: string): Rule
 }
 
 const SHORT_MESSAGE = 200;
+const SHORTEST_MEMORY = 5;
+const SEQUEL = 0.6;
 
 const HEADING_KINDS: [Kind, RegExp][] = [
   ["todo", /\bto-?dos?\b|\baction items\b|待[办辦]/i],
@@ -88,8 +98,18 @@ const HEADING_KINDS: [Kind, RegExp][] = [
   ["preference", /\bpreferences?\b|偏好|喜好/i],
 ];
 
-/** A quote reaches back to the request to remember, so a list that is asked for has to stay near it. */
-const LONGEST_LIST = 2000;
+/** How far back a quote goes to take in the request to remember. */
+const LONGEST_REACH = 2000;
+
+/** In "Remember: A. B.", B may be more of the same or a change of subject. */
+function judgeSequel({ whole }: Sentence, setting: Setting): Verdict {
+  const verdict = judge(whole, { ...setting, isAskedFor: false });
+  if (verdict) return verdict;
+  const askedFor = judge(whole, setting);
+  return askedFor && "start" in askedFor
+    ? { ...askedFor, confidence: Math.min(askedFor.confidence, SEQUEL) }
+    : askedFor;
+}
 
 function asFirstPerson(subject: string, verb?: string): string {
   if (verb) return `i ${verb === "ha" ? "have" : verb}`;
@@ -101,32 +121,6 @@ function describe(words: string, traits: Traits, known: Known, heading?: string)
   const plain = foldInPlace(words.slice(0, 2 * LONGEST_SENTENCE));
   const filing = fileUnder(plain, traits, known.topics, heading);
   return { kind, confidence, layer: layerOf(plain, kind, languageOf(plain)), ...filing };
-}
-
-/** Sentences that another one asks to have remembered: "Remember this:" before them, "Remember that." after. */
-function sentencesAskedFor(sentences: Sentence[]): Map<Sentence, Sentence> {
-  const askedFor = new Map<Sentence, Sentence>();
-  let opener: Sentence | undefined;
-  sentences.forEach((sentence, index) => {
-    const language = languageOf(sentence.plain);
-    const plain = sentence.plain.replace(language.filler, "");
-    const previous = sentences[index - 1];
-    const isRequest = language.remember.test(plain) && /^[。.!]*$/.test(plain.replace(language.remember, ""));
-    if (isRequest && (plain.endsWith(":") || !previous)) {
-      opener = sentence;
-    } else if (previous && language.rememberThat.test(plain)) {
-      askedFor.set(previous, sentence);
-    } else if (
-      opener &&
-      (previous === opener || sentence.isListItem) &&
-      sentence.start - opener.end < LONGEST_LIST
-    ) {
-      askedFor.set(sentence, opener);
-    } else {
-      opener = undefined;
-    }
-  });
-  return askedFor;
 }
 
 /** Whether the next sentence gives a decision's reason, or names the pet or person just mentioned. */

@@ -9,25 +9,34 @@ export interface Span {
 
 export interface Sentence extends Span {
   /** Folded and with quotations blanked out, but as long as the original, so offsets hold for both. */
+  whole: string;
+  /** No more of that than patterns may be tried on. */
   plain: string;
   line: number;
   isListItem: boolean;
 }
 
-/** The sentences that the person says in their own voice: no code, logs, quotations or text handed over to work on. */
-export function* ownSentences(message: string): Generator<Sentence> {
+/**
+ * The sentences that the person says in their own voice: no code, logs, quotations or text handed over to work on.
+ * One that `opensWithRequest` to remember is theirs, whatever else it looks like.
+ */
+export function* ownSentences(
+  message: string,
+  opensWithRequest: (plain: string) => boolean,
+): Generator<Sentence> {
   let fence: string | undefined;
   let line = 0;
   for (const { 0: text, index } of message.matchAll(/[^\r\n]+/g)) {
     line++;
+    const opening = text.slice(0, LONGEST_SENTENCE);
     const mark = /^\s*(```|~~~|""")/.exec(text)?.[1];
     if (fence) {
       if (mark === fence || text.trimEnd().endsWith(fence)) fence = undefined;
     } else if (mark) {
       if (text.indexOf(mark) === text.lastIndexOf(mark)) fence = mark;
-    } else if (!PASTED.test(text.slice(0, LONGEST_SENTENCE))) {
+    } else if (!PASTED.test(opening) || opensWithRequest(foldInPlace(opening))) {
       for (const sentence of sentencesOfLine(text, index, line)) {
-        if (HANDS_OVER.test(sentence.plain)) return;
+        if (HANDS_OVER.test(sentence.plain) && !opensWithRequest(sentence.plain)) return;
         yield sentence;
       }
     }
@@ -59,7 +68,7 @@ export function foldInPlace(text: string): string {
   return folded.replaceAll("’", "'").replace(/\s/g, " ");
 }
 
-/** Nobody types a longer sentence. The limit also bounds the time that any pattern can take. */
+/** A longer sentence is kept only on request. The limit bounds the time that any pattern can take. */
 export const LONGEST_SENTENCE = 400;
 
 const BULLET = /^\s*(?:[-*•+] (?:\[ \] )?|\d{1,2}(?:[.)] |[、）]|\.(?=\p{Script=Han})))?\s*/u;
@@ -68,7 +77,7 @@ const QUOTATION =
 const SENTENCE_END =
   /[。!?]+(?![=.\w])|[。!?](?=[a-z\d])(?<![\w/].)|(?<!\b(?:mr|mrs|ms|dr|prof|st|vs|etc|e\.g|i\.e|[ap]\.m|no|approx|inc|[a-z]))\.(?= |$)/g;
 const CLAUSE_END =
-  /(?:(?<!\d),|,(?!\d)|;| [-–—] |—+)\s*| (?=(?:and|but|so) (?:i|we|my|our|please|can you|could you|what|how)\b)|(?<=\p{Script=Han}) +(?=\p{Script=Han})|(?<=[a-z\d]) (?=[我帮请])/gu;
+  /(?:(?<!\d),|,(?!\d)|;| [-–—] |—+)\s*| (?=(?:and|but|so) (?:i|we|my|our|please|remember|can you|could you|what|how)\b)|(?<=\p{Script=Han}) +(?=\p{Script=Han})|(?<=[a-z\d]) (?=[我帮请])/gu;
 
 const PASTED = new RegExp(
   anyOf`
@@ -88,7 +97,7 @@ const HANDS_OVER = pattern`${anyOf`
   ^(?:let's |please |now )?(?:pretend|act as|imagine (?:you|that you|i))\b | ^you are (?:now )?an?\b | ^write .*\b(?:as if|in the voice of|first person:)
   (?:翻译|译成|翻成|润色|改写|校对|续写|扩写|缩写|仿写|造句|病句|总结|修改|改一?下)(?<!(?:以后|今后|每次).*)[^,。]{0,14}:
   (?:翻译|润色|改写|校对|续写|总结)(?:一下)?(?:下面|以下|这段|这句) | (?:下面|以下)(?:是|这)[^,。]{0,12}(?:邮件|原文|文[字章案]|对话|日志|台词|内容|话|草稿)
-  (?:写道|说道|原文|台词|独白|[他她]说)[是]?: | 扮演 | ^(?:现在|从现在开始,?)?(?:假装)?你(?:现在)?是一?[个名位只]`}`;
+  (?:写道|说道|原文|台词|独白|[他她]说)[是]?: | ^(?:请|帮我|给我)*[写编造][^,。 ]{0,10}(?:台词|独白|句子?|对白)[ ,] | 扮演 | ^(?:现在|从现在开始,?)?(?:假装)?你(?:现在)?是一?[个名位只]`}`;
 
 function* sentencesOfLine(text: string, offset: number, line: number): Generator<Sentence> {
   const bullet = BULLET.exec(text)?.[0] ?? "";
@@ -99,8 +108,15 @@ function* sentencesOfLine(text: string, offset: number, line: number): Generator
     const stretch = plain.slice(from, end);
     const words = stretch.trim();
     const start = offset + from + stretch.length - stretch.trimStart().length;
-    if (words.length > 1 && words.length <= LONGEST_SENTENCE) {
-      yield { start, end: start + words.length, plain: words, line, isListItem: bullet.trim() !== "" };
+    if (words.length > 1) {
+      yield {
+        start,
+        end: start + words.length,
+        whole: words,
+        plain: words.slice(0, LONGEST_SENTENCE),
+        line,
+        isListItem: bullet.trim() !== "",
+      };
     }
     from = Math.max(from, end);
   }

@@ -56,6 +56,56 @@ describe("what is proposed", () => {
   });
 });
 
+describe("a request to remember", () => {
+  test.each([
+    ["I'd like you to remember my boat is moored at Hythe", "My boat is moored at Hythe"],
+    ["One thing to keep in mind: the lift stops at nine", "The lift stops at nine"],
+    ["Tidy the imports, and remember that we vendor zlib", "We vendor zlib"],
+    ["the gate sticks in winter remember that", "The gate sticks in winter"],
+    [
+      "Remember: name the file, add a date, remove old copies",
+      "name the file, add a date, remove old copies",
+    ],
+    ["Remember that I'm vegan, suggest a lunch", "I'm vegan"],
+    ["Remember the default is {retries: 2}", "The default is {retries: 2}"],
+    ["有一点你得记住，样书寄到单位", "样书寄到单位"],
+    ["能不能帮我记一下我周六值班？", "我周六值班"],
+    ["记住，开印前要问清楚有没有彩页", "开印前要问清楚有没有彩页"],
+    ["记住我在剧团扮演老生", "我在剧团扮演老生"],
+    ["记住我姓欧", "记住我姓欧"],
+  ])("%s is honoured", (message, text) => expect(texts(message)).toEqual([text]));
+
+  test.each([
+    "Can you remember my surname?",
+    "remember that time the printer caught fire",
+    "I can't remember that",
+    "你能记住几轮对话",
+    "记住账号功能坏了",
+    "我总算记住了",
+    "把这个记下来",
+    "Important: skip the migration this time",
+  ])("%s is none", (message) => expect(texts(message)).toEqual([]));
+
+  test("what cannot be understood alone is proposed as doubtful", () => {
+    expect(propose("Remember that she signs the cheques")).toMatchObject([{ confidence: 0.55 }]);
+  });
+
+  test("the sentences after a colon are proposed too, less surely", () => {
+    expect(propose("记住：封底留白。书脊烫金。现在几点？")).toMatchObject([
+      { text: "封底留白。", confidence: 0.95 },
+      { text: "书脊烫金。", confidence: 0.6 },
+    ]);
+  });
+
+  test.each([
+    ["Remember that ", "Pim keeps the blue ledger, ".repeat(30), "and Ro the red one", ""],
+    ["请记住：", "北库存纸，南库存墨，".repeat(60), "东库空着。", ""],
+    ["", "北库存纸，南库存墨，".repeat(60), "东库空着", "，记住了"],
+  ])("a very long one is proposed whole (%#)", (before, body, end, after) => {
+    expect(texts(before + body + end + after)).toEqual([body + end]);
+  });
+});
+
 describe("what is not", () => {
   test.each([
     "Fix the flaky login test.",

@@ -9,12 +9,19 @@ const FILLER = anyOf`
   by the way | btw | (?:just )?fyi | (?:just )?so you know | for (?:context|reference|background) | heads[ -]up | p\.?s\.?
   one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | note that | pls | plz | as you know | as i said`;
 
-const ASKING = anyOf`(?:can|could|will|would) you | i (?:want|need|would like) you to | just | always | please`;
+/** What may stand before the verb of a request: who is asked, how politely and how firmly. */
+const ASKING = anyOf`
+  (?:can|could|will|would) (?:you|u) | i(?: want| need| would like|'d like) you to | you (?:should|must|need to|have to)
+  (?:make|be) sure (?:to|you) | (?:it's|it is) important (?:to|that you) | (?:one|another|a|some) ?(?:more )?thing to | so you
+  try to | just | always | also | do | now | please | pls | kindly`;
+
+/** "Remember when we met" and "remember that time" look back, and ask for nothing. */
+const LOOKING_BACK = anyOf`(?:when|how|what|where|who|why|if)\b(?!.*(?::|\byou\b.* to )) | me\b | th(?:e|at) (?:time|day|last)\b`;
 
 const KEEP = anyOf`
-  remember(?! (?:when|how|what|where|who|why|if|me)\b| the (?:time|day|last)) | (?:keep|bear) in mind | (?:don't|do not|never) forget(?! (?:about|it)\b)
+  remember(?! ${LOOKING_BACK}| ?[({=]) | (?:keep|bear) (?:this |that )?in mind | (?:don'?t|do not|never) forget(?! (?:about|it)\b)
   (?:make a|take) note(?: of)? | note(?=:| this| down)(?: down)? | (?<=please )note | note to self | for future reference | for the record
-  memori[sz]e | (?:save|add|commit) (?:this )?to (?:your )?memory | important(?=:)`;
+  memori[sz]e | (?:save|store|add|commit) (?:this )?(?:to|in) (?:your )?memory | (?:save|store)(?= this:) | (?:write|jot) this down | important(?=:)`;
 
 const AUXILIARY = anyOf`am | is | are | was | were | does | did | can | could | would | will | should | shall | has`;
 
@@ -36,10 +43,11 @@ const REAL_THING = anyOf`
 
 export const ENGLISH: Language = {
   filler: pattern`^(?:${FILLER}(?![\w'])[ ,:!—–-]*)+`,
-  remember: pattern`^(?:${ASKING},? ){0,3}${KEEP}\b
-    (?: (?:this|that|these|the following)(?: \w+)?(?=:|\W*$)| that\b| to\b)?(?: for (?:later|next time|the future))?[ ,:—–-]*`,
-  rememberThat: pattern`^(?:please )?(?:(?:remember|note|don't forget)(?: (?:that|this|it))?|(?:keep|bear) (?:that|this|it) in mind)
-    (?: for (?:later|next time|the future)| please| from now on)?\W*$`,
+  remember: pattern`^(?:${ASKING},? ){0,4}${KEEP}\b
+    (?: (?:this|that|these|the following)(?: \w+)?(?=:|,|\W*$)| that\b(?!'s| is\b)| to\b)?(?: for (?:later|next time|the future))?[ ,:—–-]*`,
+  rememberThat: pattern`^(?:${ASKING} ){0,3}(?:(?:remember|note|don'?t forget)(?: (?:that|this|it))?|(?:keep|bear) (?:that|this|it) in mind)
+    (?: for (?:later|next time|the future)| please| from now on)?[.! ]*$`,
+  rememberLast: pattern`(?<!\b(?:i|you|we|they|to|not|never|even|still|always|can|will|do)|n'?t|'ll) (?:please |pls )?remember (?:that|this)[.!]*$`,
   question: pattern`^${QUESTION}\b`,
   tagQuestion: pattern`^(?:right|correct|no|yes|remember|(?:is|are|do|does|did|was)(?:n't)? (?:i|it|we|they|you))\?`,
   request: pattern`^(?:(?:please|now|just|then|let's) )*${TASK_VERB}\b|^i(?: need| want|'d like| would like) (?:help|you to|some|a |an |to know)`,
@@ -47,16 +55,13 @@ export const ENGLISH: Language = {
   unspoken: [
     [
       pattern`^(?:just |still |really |finally |recently )?${anyOf`
-        can't (?:stand|eat|drink|have) | hate | prefer | live in | grew up | moved (?:to|from) | work (?:at|as) | promised | owe
+        can't (?:stand|eat|drink|have) | hate | prefer | live in | grew up | moved (?:to|from) | work (?:at|as) | promised
         (?:have|need) to | gotta | switched | chose | went with | settled on | ended up | don't (?:like|drive|drink) | adopted an?`}\b`,
       "i ",
     ],
     [/^would (?:much )?(?:rather|prefer)\b/, "i "],
     [/^been\b/, "i've "],
-    [
-      /^(?:allergic|based in|originally from|vegan|vegetarian|lactose|diabetic|flying|training for|switching|dropping)\b/,
-      "i'm ",
-    ],
+    [/^(?:allergic|based in|originally from|vegan|vegetarian|training for)\b/, "i'm "],
     [/^(?:wife|husband|son|daughter|m[ou]m|dad|kid)\b/, "my "],
   ],
   idiom: /^(?:it|that)(?:'s| is) (?:settled|decided|final|official)/,
@@ -64,7 +69,7 @@ export const ENGLISH: Language = {
     from (?:now|here|today|this point) on\w* | (?:going|moving) forward | in (?:the )?future | henceforth | always | never
     whenever | (?:every|each|any) ?time | by default | as a rule | next time | ever again | any ?more`}\b`,
   oneOff: pattern`\b${anyOf`
-    for (?:now|the moment) | this (?:time|once) | just (?:this )?once | right now | (?<!from )here | above | below | attachment | yet | line \d+
+    for (?:now|the moment) | this (?:time|once) | just (?:this )?once | right now | (?<!from )here | above | below | attachment | yet | later | line \d+
     (?:in|for) this (?:case|one|reply|answer|message|chat|conversation|session|file|function|test|pr|commit|email|paragraph)`}\b`,
   vetoes: [
     [
@@ -105,7 +110,7 @@ export const ENGLISH: Language = {
     |^(?:this|that|these|those)\b(?! ${REAL_THING}\b)
     |^(?:\S+ ){1,6}(?:(?:this|these|those)\b(?! ${REAL_THING}\b)|that(?: one| way| again| \w+)?\W*$)
     |^(?:(?:i|we|let's|please|always|never|don't|really|decided|to|from now on,?|will|we'll|i'll|go|should) )+\w+ (?:it|them|him)\b(?! when)
-    |\b(?:the (?:first|second|third|last|other|former|latter) (?:one|option|version|approach|idea)|the (?:former|latter)|(?<=^(?:\S+ ){1,4})the (?!only)\w+ one|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
+    |\b(?:the (?:first|second|third|last|other|former|latter)(?: (?:one|option|version|approach|idea)|(?=\W*$))|the (?:other|wrong) \w+|(?:of|with) it|you (?:gave|sent|wrote)|the (?:former|latter)|(?<=^(?:\S+ ){1,4})the (?!only)\w+ one|option [a-d1-4]|your (?:idea|suggestion|approach|plan|version))\b`,
   continuation: pattern`^(?:(?:his|her|its|their) names? (?:is|are)|(?:he|she|they)(?:'s|'re| is| are| has| lives?| works?)|it(?:'s| is) (?:called|named))\b`,
   reason: pattern`^(?:(?:mainly|mostly|that's|this is|it's) )?(?:because|since|the (?:main )?reason|reason|that way|this way|otherwise)\b
     |\b(?:too \w+|cheaper|faster|simpler|easier|safer|smaller|slower|overkill|(?:more|less) \w+|(?:we|i) (?:need|already)|kept \w+ing|can't|couldn't|doesn't|didn't|saves|avoids)\b`,

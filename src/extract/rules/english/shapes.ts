@@ -31,7 +31,7 @@ const COMMITMENT = anyOf`
   (?:i|we)(?: still)? (?:need to|have to|must|plan to|will|have an?|gotta|should) .*\b${DATE}
   (?:i|we)(?:'ll|'ve got) .*\b${DATE}
   (?:i|we)(?:'m|'re| am| are) (?:going|planning|flying|travel+ing|moving|starting|getting|launching|meeting|presenting|off|away) .*\b${DATE}
-  (?:i|we)(?: still)? (?:promised|owe(?! you)) | (?:i|we) still (?:have|need) to .*\b(?:before|by|after|once) | (?:need|have) to .*\b(?:by|before) ${words(1)}${DATE}
+  (?:i|we)(?: still)? (?:promised) | (?:need|have) to .*\b(?:by|before) ${words(1)}${DATE}
   ${words(4)}(?:is|are) due(?! to) | ${words(5)}(?:needs? to|has to|must) .*\b(?:by|before) ${words(1)}${DATE}
   my ${words(2)}(?:appointment|exam|interview|flight|wedding|surgery|defen[sc]e) is
   my ${words(1)}(?:passport|visa|lease|licen[sc]e|contract|insurance) (?:expires|ends|renews)`;
@@ -50,7 +50,7 @@ const CHANGED_COURSE = anyOf`
   let's (?:go with|stick (?:with|to)|standardi[sz]e|settle on|switch (?:to|from)|adopt|lock in)
   let's (?:use|keep|drop) .*\b(?:for|instead|because|since)
   ${words(4)}(?:is|was|has been|got) (?:postponed|pushed|moved|rescheduled) (?:back )?to .*(?:${DATE}|\d)
-  (?!.*\b(?:power|sun|internet|wi-?fi)\b)${words(2)}(?:is|are) (?:out(?=,|;| of scope)|off the table|scrapped|cancell?ed for good) | ${words(3)}(?:stays|is staying) (?:on|in|with|at) | ${words(2)}it is,
+  ${words(2)}(?:is|are) (?:out of scope|off the table|scrapped)
   (?:the|my|our) (?:\w+ )?${WORK_THING} will (?:be (?:in|told|written|set|called|hosted)|use|have|run on)`;
 
 const FROM_NOW_ON = anyOf`
@@ -58,22 +58,22 @@ const FROM_NOW_ON = anyOf`
   for (?:all )?future \w+ | next time,? (?!i'll|i will|we'll|maybe)\w+ \S+`;
 
 const ALWAYS = anyOf`
-  (?:please |you (?:should|must) |make sure (?:to|you) )?(?:always|never|don't ever|do not ever) (?!\w+(?:[^e]ed|ing)\b|been\b|an? |the )\w+ \S+`;
+  (?:please |you (?:should|must) |make sure (?:to|you) )?(?:always|never|don't ever|do not ever) (?!\w+(?:[^e]ed|ing)\b|been\b|an? |the |\w+[^s]s\b)\w+ \S+`;
 
 const FORM_OF_ADDRESS = anyOf`
   (?:please |you can |just |don't )?(?:call me(?! (?:back|at|when|crazy|later|old))|address me as|refer to me as)`;
 
 const FIRM_TASTE = anyOf`
-  ${I} (?:prefer|(?:can't|cannot) stand|hate|dislike|detest|loathe|(?:don't|do not|never|can't) (?:eat|drink))
+  ${I} (?:prefer|(?:can'?t|cannot) stand|hate|dislike|detest|loathe|(?:don'?t|do not|never|can'?t) (?:eat|drink))
   i(?:'ve| have) always (?:preferred|liked|loved|hated)
   my (?:all-time )?(?:favou?rite|preferred|go-to|preference)\b.* (?:is|are) | ${words(3)}(?:is|are) my (?:favou?rite|go-to)`;
 
 const TASTE = anyOf`
-  ${I} (?:like|love|adore|avoid|refuse to|(?:don't|do not)(?: really)? (?:like|care for|enjoy)|no longer \w+)
-  ${I_AM} (?:not )?a (?:\w+ )?fan of | (?:really |never been )?(?:not )?a (?:\w+ )?fan of | i(?:'d| would)(?: much)? (?:rather|prefer)(?! not to say| not\W*$)
-  i (?:don't |never )?want (?:all|every|my \w+s|(?:your |any )?${words(1)}${OUTPUT}) | i take my (?:coffee|tea)
-  ${words(2)}over (?:\S+ ){1,3}(?:for me|any day|every time|always) | .*\b(?:(?:drive|annoy|bug|irritate) me|pet peeve)
-  ${words(3)}(?:is|are) (?:what i (?:use|write|like|want)|not for me) | ${words(3)}(?:isn't|is not|aren't) (?:really )?my thing`;
+  ${I} (?:like|love|adore|avoid|refuse to|(?:don'?t|do not)(?: really)? (?:like|care for|enjoy)|no longer \w+)
+  ${I_AM} (?:not )?a (?:\w+ )?fan of | (?:not )?a (?:\w+ )?fan of | i(?:'d| would)(?: much)? (?:rather|prefer)(?! not to say| not\W*$)
+  i (?:don't |never )?want (?:all|every|my \w+s|(?:your |any )?${words(1)}${OUTPUT})
+  .*\b(?:(?:drive|annoy|bug|irritate) me|pet peeve)
+  ${words(3)}(?:is|are) not for me | ${words(3)}(?:isn't|is not|aren't) (?:really )?my thing`;
 
 const CUSTOM = anyOf`
   (?:i|we) (?:always|never|usually|normally|generally|typically|only) (?!\w+[^e]ed\b|said|got|get|have to|need|want to|thought|meant|saw|had|would|mess)\w+ \S+
@@ -90,12 +90,12 @@ const RULE = anyOf`
   (?:please )?${STYLE_VERB}\b.*\b(?:by default|always|in all|for all|in every|everywhere|at all times)
   (?:please )?(?:don't|do not) .*\b(?:any ?more|ever|anything you|(?:when|unless) (?:i|you)|without (?:asking|checking))
   (?:please )?(?:don't|do not|no) (?!.*\bthe\b)${words(4)}${OUTPUT} | ${words(2)}${OUTPUT} only
-  (?:please )?(?:keep (?:your|all|my)|skip the|cut the|drop the|go easy on the|spare me the) ${words(1)}${OUTPUT}`;
+  (?:please )?keep (?:your|all|my) ${words(1)}${OUTPUT}`;
 
 const VITAL = anyOf`
-  (?:${I_AM}|i(?:'ve| have) been) (?:an? |strictly )?(?:type \w+ |\w+ly )?${CONDITION} | i can't have (?:gluten|dairy|nuts|sugar|caffeine|alcohol)
+  (?:${I_AM}|i(?:'ve| have) been) ${words(2)}${CONDITION} | i can't have (?:gluten|dairy|nuts|sugar|caffeine|alcohol)
   i(?:'ve| have| suffer from| was diagnosed with)(?: got)? ${words(3)}${ILLNESS}
-  my ${words(2)}(?:has an? ${words(2)}allergy|is (?:\w+ly )?allergic)
+  my ${words(2)}(?:has ${words(3)}${ILLNESS}|is ${words(1)}${CONDITION})
   my ${words(2)}${REFERENCE}:?(?= .*[\d*[]) | (?:the )?${REFERENCE}(?: is|:)
   my (?:full |first |last )?name(?:'s| is) | i go by`;
 
@@ -110,6 +110,7 @@ const IDENTITY = anyOf`
   ${WE} (?:have|own|adopted|got|have got) (?:(?:an?|one|two|three|four|five|\d+) ${words(3)})?${RELATIVE}(?! (?:pic|photo|video|image|question))
   i(?:'ve| have) (?:lived|worked|been (?:an?|living|working (?:at|as|for|in)))
   my ${words(2)}${OWN_DETAIL}(?: number| address)? (?:is|are)(?! (?:so|too|being|not|\w+ing|dead|full|an? (?:idiot|jerk|nightmare))\b)
+  i .*\bfor a living | as an? ${words(2)}${OCCUPATION},? i
   \w+ (?:is|isn't|is not) my (?:first|second|native) language`;
 
 const CIRCUMSTANCE = anyOf`
@@ -117,7 +118,7 @@ const CIRCUMSTANCE = anyOf`
   my ${words(2)}${RELATIVE}(?:,? \w+,?| and i)? (?:has|have|lives?|works?|turns|turned|starts|goes to|loves|hates|can't (?:eat|have)|doesn't eat|was born)
   ${I} (?:own|drive an?|run an?|manage|lead|maintain|study|play(?! with)|wear|use(?! the following)|code in|commute|volunteer|coach|rent)
   ${I} (?:write (?:in|for|under|${words(2)}(?:novels|fiction|stories|books|poetry))|take ${words(2)}for|(?:quit|gave up) \w+ing|work (?:with|on)(?! it))
-  ${I} (?:don't|do not|can't) (?:drive|own|speak|smoke|swim|use|work (?:on )?\w+(?:days|ends)|have (?:an? |any )?(?:car|licen[sc]e|oven|kids|children|pets))
+  ${I} (?:don'?t|do not|can'?t) (?:drive|own|speak|smoke|swim|use|work (?:on )?\w+(?:days|ends)|have (?:an? |any )?(?:car|licen[sc]e|oven|kids|children|pets))
   ${I} have (?:an? \S+ degree|a (?:phd|master's|degree)|\w+ years)
   ${I_AM} (?:learning|studying|training for|preparing for|new to|a beginner|afraid of|scared of|doing (?:a|my) (?:phd|master's))
   ${I_AM} on (?:an? )?(?:${words(2)}(?:diet|plan|leave)|mac\w*|windows|linux|ubuntu)

@@ -1,4 +1,5 @@
 import { anyOf, pattern } from "../../../domain/patterns.js";
+import { CATS_AND_DOGS } from "../lexicon.js";
 
 export const ADVERBS = `(?: ${anyOf`
   really | just | also | still | now | currently | recently | actually | absolutely | strongly | much | generally | usually
@@ -10,7 +11,7 @@ export const WE = `(?:i|we|(?:the|our|my) team)(?:'ve| have| has)?${ADVERBS}`;
 export const RELATIVE = anyOf`
   wife | husband | partner | spouse | girlfriend | boyfriend | fianc[eé]e? | sons? | daughters? | kids? | child(?:ren)? | twins | baby
   m[ou]m | mother | dad | father | parents | sisters? | brothers? | grand\w+ | \w+-in-law | niece | nephew | roommate
-  dogs? | cats? | pupp(?:y|ies) | kittens? | pets? | beagle | corgi | poodle | terrier | collie | greyhound | tabby | rabbits? | parrots? | hamsters? | horses? | retriever | labrador | shorthair`;
+  ${CATS_AND_DOGS} | puppies | pets? | rabbits? | parrots? | hamsters? | horses?`;
 
 export const OCCUPATION = anyOf`
   \w+(?:ist|ian|eer|ect|ant) | \w{3,}(?:er|or) | nurse | chef | cook | student | dev | pilot | coach | analyst | vet | pm | ceo | cto
@@ -49,11 +50,11 @@ export const STATIVE = anyOf`
   starts? (?:in|on|at) | ends? (?:in|on|with) | resets? | renews? | opens? at | closes? at | accepts? | allows? | handles? | talks to | stores
   can(?:'t|not| only) (?:handle|accept|take) | (?:doesn't|does not) support | follows | go(?:es)? (?:in|through|to|next to) | sits (?:on|behind)
   (?:is|are) (?:written|built|hosted|deployed|based|set|stored|kept|called|named|located|told|managed|owned|due|scheduled|limited|capped|aimed|about|mostly|mainly)
-  (?:is|are) (?:still on|stuck on|pinned|an?(?! (?:lot|bit|little|pain|nightmare|joke|disaster|great|good)\b)|on(?! fire)|at|in(?! \w+ (?:minutes|hours))|every|\w+day|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|\S*\d\S*|\w+ \d\S*) | has \d+`;
+  (?:is|are) (?:pinned|an?(?! (?:lot|bit|little|pain|nightmare|joke|disaster|great|good)\b)|on(?! fire)|at|in(?! \w+ (?:minutes|hours))|every|\w+day|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*|\S*\d\S*|\w+ \d\S*) | has \d+`;
 
 /** A report of something broken describes this moment, however much it sounds like a fact or a rule. */
 export const TROUBLE = pattern`\b${anyOf`
-  fail(?:s|ed|ing)? | broken? | crash\w+ | throw(?:s|ing) | hang(?:s|ing) | returning | conflicts? | won't \w+ | can't get | in a mood | down(?=\W*$) | wrong | stuck(?! on \w+ \d| with) | weird | a mess | not working
+  fail(?:s|ed|ing)? | broken? | crash\w+ | throw(?:s|ing) | hang(?:s|ing) | returning | conflicts? | won't \w+ | can't get | too (?:much|many) | at \d+(?=%) | down(?=\W*$) | wrong | stuck | weird | a mess | not working
   (?:doesn't|isn't|won't) work\w* | (?:an?|this|the same) (?:\w+ )?(?:error|bug|problem|issue|question|typo) | again | slow(?:er)? | on fire | driving me | killing me`}\b`;
 
 export const DATE = anyOf`
