@@ -1,85 +1,114 @@
-// How well statements worth keeping are picked out, and repeats and replacements spotted, with default settings.
-//   npx tsx bench/extraction.ts DATA
-// DATA holds statements.jsonl ({text, keep, kind?}) and pairs.jsonl ({old, new, relation}).
-// With ANTHROPIC_API_KEY set, each statement is also one paid request to Claude; run `npm run build` first.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// npm run bench:extraction -- DATA_FOLDER [--model NAME or none]
+// The folder holds statements.jsonl ({text, keep, kind?}) and pairs.jsonl ({old, new, relation}).
+// With ANTHROPIC_API_KEY set, Claude is measured too, at one or two paid requests for each statement.
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { DEFAULTS } from "../src/config/settings.js";
-import { compare } from "../src/domain/compare.js";
-import { density } from "../src/domain/density.js";
-import { hasSignalWords } from "../src/domain/signals.js";
-import { proposeByRules } from "../src/extract/rules/propose.js";
+import { openVault, type SettingsPatch, type Vault } from "../src/index.js";
+import { printTable } from "./table.js";
 
-type Extractor = (text: string) => { kind: string }[];
+type Statement = { text: string; keep: boolean; kind?: string };
+type Pair = { old: string; new: string; relation: string };
 
-const BIN = fileURLToPath(new URL("../bin/mem.js", import.meta.url));
+const OUTCOMES = [
+  "Dropped as a repeat",
+  "Old one retired",
+  "Both kept, shown as similar",
+  "Both kept",
+] as const;
 
-function rowsOf<Row>(folder: string, name: string): Row[] {
-  const lines = readFileSync(join(folder, name), "utf8").split("\n");
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { model: { type: "string", default: DEFAULTS.embedding.model } },
+});
+const [folder] = positionals;
+if (!folder) {
+  console.error("Usage: npm run bench:extraction -- DATA_FOLDER [--model NAME or none]");
+  process.exit(2);
+}
+
+const statements = readRows<Statement>(join(folder, "statements.jsonl"));
+const scores = [await scoreStatements(statements, "rules")];
+if (process.env.ANTHROPIC_API_KEY) scores.push(await scoreStatements(statements, "claude"));
+else console.error("Claude was not measured: ANTHROPIC_API_KEY is not set.");
+printTable(["Extractor", "Statements", "Precision", "Recall", "Right kind"], scores);
+
+// Both sides of a pair are memories already, however short.
+const forPairs = { embedding: { model: values.model }, extraction: { min_length: 1 } };
+if (values.model !== "none") await inFreshVault(forPairs, (vault) => vault.prepareModel());
+console.log(`Pairs, with no Claude. Embedding model: ${values.model}.\n`);
+printTable(["Label", "Pairs", ...OUTCOMES], await scorePairs(readRows(join(folder, "pairs.jsonl"))));
+
+function readRows<Row>(file: string): Row[] {
+  const lines = readFileSync(file, "utf8").split("\n");
   return lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
 }
 
-const byRules: Extractor = (message) => {
-  const { extraction, summary } = DEFAULTS;
-  return proposeByRules(message, { topics: [] }).proposals.filter(
-    ({ text, quote, kind }) =>
-      [...text].length >= extraction.min_length &&
-      density(text) >= summary.min_information_density &&
-      (kind !== "preference" || !extraction.require_signal_words || hasSignalWords(quote)),
-  );
-};
-
-/** Each statement has a vault to itself, so that none is taken for a repeat of another. */
-const byClaude: Extractor = (content) => {
-  const folder = mkdtempSync(join(tmpdir(), "mem-bench-"));
+/** Each row has a vault to itself, so that none is taken for a repeat of another. */
+async function inFreshVault<T>(settings: SettingsPatch, work: (vault: Vault) => Promise<T>): Promise<T> {
+  const root = mkdtempSync(join(tmpdir(), "mem-bench-"));
+  const vault = await openVault(root, { settings });
   try {
-    const file = join(folder, "chat.json");
-    writeFileSync(file, JSON.stringify([{ role: "user", content }]));
-    const args = [BIN, "extract", file, "--extractor", "claude", "--vault", join(folder, "vault"), "--json"];
-    return JSON.parse(execFileSync(process.execPath, args, { encoding: "utf8" })).candidates;
+    return await work(vault);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    await vault.close();
+    rmSync(root, { recursive: true });
   }
-};
+}
 
-function scoreStatements(folder: string, extract: Extractor) {
-  const rows = rowsOf<{ text: string; keep: boolean; kind?: string }>(folder, "statements.jsonl");
-  const proposed = rows.map((row) => ({ ...row, first: extract(row.text)[0] })).filter(({ first }) => first);
-  const right = proposed.filter(({ keep }) => keep);
-  const share = (part: unknown[], whole: unknown[]) => Number((part.length / whole.length).toFixed(3));
+/** An empty vault has nothing to compare with, so no embedding model is loaded. */
+async function scoreStatements(rows: Statement[], extractor: "rules" | "claude"): Promise<string[]> {
+  const proposed: (Statement & { proposedAs: string })[] = [];
+  for (const row of rows) {
+    const { candidates } = await inFreshVault({ embedding: { model: "none" } }, (vault) =>
+      vault.extract(
+        { id: "row", messages: [{ role: "user", text: row.text }] },
+        { extractor, archive: false },
+      ),
+    );
+    if (candidates[0]) proposed.push({ ...row, proposedAs: candidates[0].kind });
+  }
+  const share = (part: unknown[], whole: unknown[]) =>
+    whole.length > 0 ? (part.length / whole.length).toFixed(3) : "n/a";
   const worthKeeping = rows.filter(({ keep }) => keep);
-  const rightKind = right.filter(({ kind, first }) => kind === first?.kind);
-  return {
-    statements: rows.length,
-    precision: share(right, proposed),
-    recall: share(right, worthKeeping),
-    "right kind": share(rightKind, right),
-  };
+  const right = proposed.filter(({ keep }) => keep);
+  const withKind = right.filter(({ kind }) => kind);
+  const rightKind = withKind.filter(({ kind, proposedAs }) => kind === proposedAs);
+  return [
+    extractor,
+    `${rows.length}`,
+    share(right, proposed),
+    share(right, worthKeeping),
+    share(rightKind, withKind),
+  ];
 }
 
-function scorePairs(folder: string) {
-  const table: Record<string, Record<ReturnType<typeof compare>, number>> = {};
-  for (const pair of rowsOf<{ old: string; new: string; relation: string }>(folder, "pairs.jsonl")) {
-    const counts = table[pair.relation] ?? { repeat: 0, replaces: 0, similar: 0, unrelated: 0 };
-    counts[compare(pair.old, pair.new)]++;
-    table[pair.relation] = counts;
+async function scorePairs(pairs: Pair[]): Promise<string[][]> {
+  const byLabel = new Map<string, string[]>();
+  for (const pair of pairs) {
+    const outcome = await inFreshVault(forPairs, (vault) => outcomeOf(pair, vault));
+    byLabel.set(pair.relation, [...(byLabel.get(pair.relation) ?? []), outcome]);
   }
-  return table;
+  return [...byLabel.keys()].sort().map((label) => {
+    const outcomes = byLabel.get(label) ?? [];
+    const counts = OUTCOMES.map((wanted) => outcomes.filter((outcome) => outcome === wanted).length);
+    return [label, outcomes.length, ...counts].map(String);
+  });
 }
 
-const folder = process.argv[2];
-if (!folder) {
-  console.error("Usage: npx tsx bench/extraction.ts DATA");
-  process.exit(2);
+/** What becomes of the two when a reviewer accepts whatever is proposed. */
+async function outcomeOf(pair: Pair, vault: Vault): Promise<(typeof OUTCOMES)[number]> {
+  const old = await vault.add(pair.old);
+  const { candidates, filtered } = await vault.propose(pair.new);
+  const [candidate] = candidates;
+  if (!candidate) {
+    if (filtered.some(({ reason }) => reason.includes(old.id))) return "Dropped as a repeat";
+    throw new Error(`"${pair.new}" was not proposed: ${filtered[0]?.reason}`);
+  }
+  await vault.review({ id: candidate.id, verdict: "accepted" });
+  await vault.commit();
+  if (!(await vault.list()).some(({ id }) => id === old.id)) return "Old one retired";
+  return candidate.similar?.includes(old.id) ? "Both kept, shown as similar" : "Both kept";
 }
-const hasKey = Boolean(process.env.ANTHROPIC_API_KEY);
-console.table({
-  rules: scoreStatements(folder, byRules),
-  ...(hasKey && { claude: scoreStatements(folder, byClaude) }),
-});
-if (!hasKey) console.log("Claude was not measured: ANTHROPIC_API_KEY is not set.");
-console.log("\nPairs, offline and without embeddings. Rows are labels, columns are verdicts.");
-console.table(scorePairs(folder));
