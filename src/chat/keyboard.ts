@@ -36,6 +36,8 @@ export class Keyboard {
       });
       if (this.atTerminal) await sleep(PASTE_MS);
     }
+    // Leaving by Ctrl-D or Ctrl-C keeps the cursor after the prompt.
+    if (this.atTerminal && this.lines.length === 0) process.stderr.write("\n");
     if (!this.atTerminal || this.lines.length === 0) return this.lines.shift();
     return this.lines.splice(0).join("\n");
   }
