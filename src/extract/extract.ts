@@ -21,7 +21,10 @@ import { projectOfFolder } from "./project.js";
 import { Reader, type Setting } from "./reader.js";
 import { type Batch, sortOut } from "./sort-out.js";
 
-/** One conversation's share of a run. Its text is not held, since an account's worth would not fit in memory. */
+// Past this much text, snapshots are decrypted a second time instead of being held: an account would not fit.
+const HELD_CHARACTERS = 20_000_000;
+
+/** One conversation's share of a run. */
 interface Job {
   id: string;
   source: Extractable;
@@ -101,6 +104,7 @@ class Run {
   private async plan(sources: Extractable[]): Promise<Job[]> {
     const jobs = new Map<string, Job>();
     const overhead = this.reader.overheadTokens;
+    let characters = 0;
     for (const source of sources) {
       const id = typeof source === "string" ? source : source.id;
       const record = readRecord(this.workspace.layout, id);
@@ -109,9 +113,10 @@ class Run {
       const units = snapshot ? this.unitsIn(snapshot) : [];
       const chunkTokens = this.chunksIn(units).map(({ tokens }) => tokens + overhead);
       const messages = new Set(units.map(({ key }) => key)).size;
+      characters += snapshot?.messages.reduce((sum, { text }) => sum + text.length, 0) ?? 0;
       jobs.set(id, {
         id,
-        source,
+        source: characters < HELD_CHARACTERS ? (snapshot ?? source) : source,
         title: snapshot?.title ?? "",
         cwd: snapshot?.cwd,
         project: record.project,
