@@ -1,12 +1,15 @@
-import { promises as fs } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { promises as fs, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import lockfile from "proper-lockfile";
 import { MemError } from "../domain/errors.js";
-import { ChangedMeanwhile } from "./disk.js";
+import { ChangedMeanwhile, listFolder, orIfMissing, removeFile } from "./disk.js";
 import type { Layout } from "./layout.js";
 
-const STALE_MS = 5000;
+const HEARTBEAT_MS = 1000;
+/** How long a ticket may be silent: when its process is gone, and when it may only be stalled. */
+const DEAD_MS = 4000;
+const STALLED_MS = 15_000;
 const WAIT_MS = 60_000;
 const TRIES = 5;
 
@@ -28,26 +31,63 @@ export async function withLock<T>(layout: Layout, work: () => Promise<T>): Promi
   }
 }
 
+/**
+ * The lock is held by whoever finds their ticket alone in its folder. A dead holder's ticket is removed by its
+ * own name, so a slow waiter cannot remove the next holder's, as it could if all shared one lock file.
+ */
 async function locked<T>(layout: Layout, work: () => Promise<T>): Promise<T> {
-  const lockfilePath = join(layout.local, "lock");
-  // A lock lost to a long stall is no disaster: every write also checks that its file is unchanged.
-  const options = { lockfilePath, realpath: false, stale: STALE_MS, update: 1000, onCompromised: () => {} };
-  for (
-    const started = performance.now();
-    performance.now() - started < WAIT_MS;
-    await sleep(10 + Math.random() * 40)
-  ) {
-    await fs.mkdir(layout.local, { recursive: true });
-    const release = await lockfile.lock(layout.root, options).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "ELOCKED" && error.code !== "ENOENT") throw error;
-    });
-    if (release) return work().finally(() => release().catch(() => {}));
+  const folder = join(layout.local, "lock");
+  for (const started = performance.now(); performance.now() - started < WAIT_MS; ) {
+    const ticket = join(folder, `${process.pid}-${randomUUID()}`);
+    if ((await liveTickets(folder)) === 0) {
+      const touch = () => fs.utimes(ticket, new Date(), new Date()).catch(() => {});
+      const heartbeat = setInterval(touch, HEARTBEAT_MS).unref();
+      try {
+        if (await claim(folder, ticket)) return await work();
+      } finally {
+        clearInterval(heartbeat);
+        // A ticket that cannot be removed falls silent, and the next writer clears it.
+        await removeFile(ticket).catch(() => {});
+      }
+    }
+    await sleep(10 + Math.random() * 40);
   }
   throw new MemError(
     "busy",
     `Another mem process has been writing to ${layout.root} for a minute.`,
     "Try again when it is done.",
   );
+}
+
+async function claim(folder: string, ticket: string): Promise<boolean> {
+  await fs.mkdir(folder, { recursive: true });
+  // The folder goes when its user is forgotten.
+  const placed = await fs.writeFile(ticket, "").then(() => true, orIfMissing(false));
+  return placed && ticketsIn(folder).every((name) => join(folder, name) === ticket);
+}
+
+/** Counts the tickets, and clears those of the dead. */
+async function liveTickets(folder: string): Promise<number> {
+  let live = 0;
+  for (const name of ticketsIn(folder)) {
+    const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const patience = isRunning(Number.parseInt(name, 10)) ? STALLED_MS : DEAD_MS;
+    if (Math.abs(Date.now() - touched) < patience) live++;
+    else await removeFile(join(folder, name));
+  }
+  return live;
+}
+
+function ticketsIn(folder: string): string[] {
+  return listFolder(folder).filter((name) => /^[1-9]\d*-/.test(name));
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
 }
 
 async function repeatWhileEdited<T>(work: () => Promise<T>): Promise<T> {
