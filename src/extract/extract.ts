@@ -10,6 +10,7 @@ import { readRecord, readRecords, writeRecord } from "../store/ledger.js";
 import type { Snapshot } from "../store/snapshots.js";
 import type { Extractable } from "../workspace/captured.js";
 import { Keyring } from "../workspace/keyring.js";
+import { admit } from "../workspace/mask.js";
 import { today, type Workspace } from "../workspace/workspace.js";
 import { write } from "../workspace/write.js";
 import { Budget } from "./budget.js";
@@ -138,14 +139,15 @@ class Run {
   }
 
   private async settleProjects(jobs: Job[]): Promise<void> {
-    const { project: given, chooseProject } = this.options;
+    const admitted = async (project?: string | null) => (await admit(this.workspace, { project })).project;
+    const given = await admitted(this.options.project);
     const projects = await this.workspace.index.projects();
-    let chosen: Promise<string | null> | undefined;
+    let chosen: Promise<string | null | undefined> | undefined;
     for (const job of jobs) {
       if (given !== undefined) job.project = given && (findProject(given, projects) ?? given);
       if (job.project === undefined) job.project = await projectOfFolder(this.workspace, job.cwd);
       if (job.project === undefined && job.messages > 0) {
-        chosen ??= chooseProject?.(projects);
+        chosen ??= this.options.chooseProject?.(projects).then(admitted);
         job.project = await chosen;
       }
     }

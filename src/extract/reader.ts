@@ -91,7 +91,7 @@ export class Reader {
     const masked = async (text?: string) => text && (await this.masker.texts([text]))[0];
     const found = await proposeByClaude(claude, units, {
       system: this.system,
-      project,
+      project: (await masked(project ?? undefined)) ?? null,
       topics: await this.masker.texts(this.names.topics(project)),
       tags: await this.masker.texts(this.names.tags),
       pastReviews: await Promise.all(

@@ -76,10 +76,10 @@ export async function admit<T extends Wording>(workspace: Workspace, value: T): 
 
 export function isPrivate(
   { settings }: Workspace,
-  { text, quote, topic, tags = [], cues = [] }: Wording,
+  { text, quote, topic, project, tags = [], cues = [] }: Wording,
 ): boolean {
   return hasPrivateKeyword(
-    [text ?? "", quote ?? "", topic ?? "", ...tags, ...cues],
+    [text ?? "", quote ?? "", topic ?? "", project ?? "", ...tags, ...cues],
     settings.privacy.keywords,
   );
 }
