@@ -81,22 +81,35 @@ class Intake {
       const erased = readErased(this.workspace.layout);
       const key = erased.size > 0 ? await this.keyring.existing() : undefined;
       const isErased = (hash: string) => [hash, ...(key?.sign(hash) ?? [])].some((form) => erased.has(form));
+      const keyless = erased.size > 0 && !key;
       const results = [];
-      for (const incoming of batch) results.push(await this.takeOne(incoming, isErased));
+      for (const incoming of batch) results.push(await this.takeOne(incoming, isErased, keyless));
       return results;
     });
   }
 
-  private async takeOne({ conversation, keys, offRecord }: Incoming, isErased: (key: string) => boolean) {
+  private async takeOne(
+    { conversation, keys, offRecord }: Incoming,
+    isErased: (key: string) => boolean,
+    keyless: boolean,
+  ) {
     const record = recordFor(this.workspace.layout, conversation, keys);
     const byKey = new Map<string, Message>();
-    for (const [at, key] of keys.entries())
-      if (!isErased(key)) byKey.set(key, conversation.messages[at] as Message);
+    let [isGone, anyGone] = [false, false];
+    for (const [at, key] of keys.entries()) {
+      const message = conversation.messages[at] as Message;
+      // Without the key a keyed hash cannot be checked, but the message's place in the record still tells.
+      const wasBlanked = keyless && record.messages[at] === "";
+      // A reply tends to repeat what it answers, and may have come after that was forgotten.
+      isGone = isErased(key) || wasBlanked || (isGone && message.role === "assistant");
+      anyGone ||= isGone;
+      if (!isGone) byKey.set(key, message);
+    }
     const known = new Set(record.messages);
     const added = [...byKey.keys()].filter((key) => !known.has(key));
     const unread = added.filter((key) => byKey.get(key)?.role === "user");
     // A title is often the first message in short, so it goes when any message has been forgotten.
-    const title = keys.some(isErased) ? "" : conversation.title;
+    const title = anyGone ? "" : conversation.title;
     const typed = conversation.messages.filter(({ role }) => role === "user").length;
     const summary = { id: record.id, title, messages: typed, newMessages: unread.length };
     const next = {

@@ -53,6 +53,7 @@ export async function markIgnored(workspace: Workspace, record: LedgerRecord): P
   const inbox = new Inbox(layout.root, today(workspace));
   const pending = inbox.candidates.filter(isFromIt);
   for (const { id } of pending) inbox.remove(id);
+  inbox.untitle(record.id);
   await inbox.save();
   return pending.length;
 }

@@ -63,12 +63,17 @@ export function isExpired(memory: Pick<Memory, "layer" | "updated" | "pinned">, 
   return memory.layer === "scratch" && !memory.pinned && memory.updated < today;
 }
 
-/** One memory for each id. A merge can double a line: then the retired one counts, else the first. */
-export function withoutDoubles<T extends Pick<Memory, "id" | "status">>(memories: Iterable<T>): T[] {
+/** One memory for each id. A merge can double a line: then the retired one counts, else the later, else the first. */
+export function withoutDoubles<T extends Pick<Memory, "id" | "status" | "updated">>(
+  memories: Iterable<T>,
+): T[] {
   const byId = new Map<string, T>();
   for (const memory of memories) {
     const earlier = byId.get(memory.id);
-    if (!earlier || (isRetired(memory) && !isRetired(earlier))) byId.set(memory.id, memory);
+    const counts =
+      !earlier ||
+      (isRetired(memory) === isRetired(earlier) ? memory.updated > earlier.updated : isRetired(memory));
+    if (counts) byId.set(memory.id, memory);
   }
   return [...byId.values()];
 }

@@ -44,9 +44,18 @@ export async function readChanges({ root, settings, today, files, outdated }: Ch
     ];
     const fileDay = readDay(topic.created ?? topic.updated ?? "") ?? dayOf(new Date(stats.mtimeMs));
     const firstSeen = outdated && !wasBroken.has(stats.path) ? today : fileDay;
+    // A second line with the same id is no edit of the first.
+    const doubled = new Set(
+      topic.memories
+        .map(({ id }) => id)
+        .sort()
+        .filter((id, at, ids) => id === ids[at + 1]),
+    );
+    const before = ({ id, text }: StoredMemory) =>
+      (doubled.has(id) ? undefined : byId.get(id)) ?? byText.get(text);
     const rows = topic.memories
       .filter((_, at) => !secret[at])
-      .map((memory) => withDates(memory, byId.get(memory.id) ?? byText.get(memory.text), firstSeen, today));
+      .map((memory) => withDates(memory, before(memory), firstSeen, today));
     segments.push(packSegment({ ...record, broken: false, problems }, rows));
   }
   return segments;

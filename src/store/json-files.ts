@@ -10,10 +10,12 @@ export async function writeJson(path: string, value: unknown): Promise<void> {
   await writeAtomic(path, `${JSON.stringify(value)}\n`);
 }
 
-/** One value to a line, so that git can merge what two machines added. */
+/** One value to a line, so that git can merge what two machines added. Of a conflict, both sides count. */
 export function readJsonLines<T>(path: string): T[] {
   const lines = (readText(path) ?? "").split("\n");
-  return lines.flatMap((line, at) => (line.trim() ? [parseJson<T>(line, `${path}:${at + 1}`)] : []));
+  return lines.flatMap((line, at) =>
+    line.trim() && !/^[<=>|]{7}/.test(line) ? [parseJson<T>(line, `${path}:${at + 1}`)] : [],
+  );
 }
 
 export async function writeJsonLines(path: string, values: unknown[]): Promise<void> {

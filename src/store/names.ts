@@ -1,9 +1,13 @@
+import { MemError } from "../domain/errors.js";
 import { hashOf } from "../domain/ids.js";
 
 // Unsafe on some system, or in an Obsidian link. A leading dot hides a file; Windows drops a trailing dot or space.
 const UNSAFE = /[%/\\:*?"<>|#^[\]\p{C}]|^[. ]|[. ]$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))./giu;
-const CONFLICT_COPY = /conflicted copy|\.sync-conflict-|[冲衝]突副本|[-_(（][冲衝]突[-_ )）文\d]/i;
-export const MAX_NAME_BYTES = 200;
+const CONFLICT_COPY = /conflicted copy|\.sync-conflict-|-NSConflict-|[冲衝]突副本/i;
+// Writers name files like this too.
+const MAYBE_CONFLICT_COPY = /^(.*?) ?[-_(（][冲衝]突[-_ )）文\d]/;
+const MAX_NAME_BYTES = 200;
+const MAX_FOLDER_BYTES = 255;
 
 /**
  * A name that is safe as a file on Linux, macOS and Windows, by percent-encoding only what must be.
@@ -12,11 +16,11 @@ export const MAX_NAME_BYTES = 200;
 export function safeName(name: string, taken: readonly string[] = []): string {
   const plain = name.replace(UNSAFE, percent);
   if (taken.includes(plain)) return plain;
-  const spelt = [...name]
-    .map((character) => (/\d/.test(character) ? character : percent(character)))
-    .join("");
-  const folded = (text: string) => text.normalize("NFC").toLowerCase();
-  const clashes = taken.some((other) => folded(other) === folded(plain)) || isConflictCopy(plain);
+  const spelt = name.replace(/[^\d\p{Unified_Ideograph}]|[冲衝]/gu, percent);
+  const folded = (text: string) => text.toLowerCase().toUpperCase().normalize("NFC");
+  const looksCopied = CONFLICT_COPY.test(plain) || MAYBE_CONFLICT_COPY.test(plain);
+  const key = folded(plain);
+  const clashes = looksCopied || taken.some((other) => folded(other) === key);
   return clashes || taken.includes(spelt) ? spelt : plain;
 }
 
@@ -39,6 +43,17 @@ export function userFolder(id: string): string {
   return plain ? id : `${readable}~${hashOf("user", id)}`;
 }
 
+/** A project is known by its folder's name alone, so that cannot be cut. */
+export function projectFolder(project: string, taken: readonly string[]): string {
+  const folder = safeName(project, taken);
+  if (Buffer.byteLength(folder) <= MAX_FOLDER_BYTES) return folder;
+  throw new MemError(
+    "too_large",
+    `The project's name is too long for a folder: ${project}`,
+    "Choose a shorter one.",
+  );
+}
+
 /** Cuts a safe name that is too long for a file, keeping it distinct. */
 export function fitName(safe: string): string {
   return Buffer.byteLength(safe) <= MAX_NAME_BYTES
@@ -47,8 +62,9 @@ export function fitName(safe: string): string {
 }
 
 /** The second copy of a file that Obsidian Sync, Syncthing, Dropbox or 坚果云 keeps after a clash. */
-export function isConflictCopy(name: string): boolean {
-  return CONFLICT_COPY.test(name);
+export function isConflictCopy(name: string, neighbours: readonly string[]): boolean {
+  const original = MAYBE_CONFLICT_COPY.exec(name)?.[1];
+  return CONFLICT_COPY.test(name) || (original !== undefined && neighbours.includes(`${original}.md`));
 }
 
 function percent(character: string): string {

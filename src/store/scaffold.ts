@@ -10,6 +10,9 @@ const GIT_LINES = {
   ".gitattributes": [
     ...["global", "projects", "inbox", "archive", "users"].map((folder) => `${folder}/**/*.md merge=union`),
     "**/state/*.jsonl merge=union",
+    "**/state/conversations/*.json merge=union",
+    // Git on Windows would otherwise change the line ends of one that happens to look like text.
+    "*.json.age binary",
   ],
 };
 

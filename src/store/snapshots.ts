@@ -9,17 +9,18 @@ import type { Layout } from "./layout.js";
 /** A redacted conversation under its id in the vault. A message that was forgotten has no text. */
 export type Snapshot = Omit<Conversation, "idFromContent">;
 
-const NAME = /^(c[a-z\d]{9})\.json(\.age)?$/;
+// The folder may be shared, and `components.json` must not pass for a snapshot.
+const NAME = /^(c[a-z\d]{9})\.(?:snapshot\.json|(json\.age))$/;
 
-const plainPath = (layout: Layout, id: string): string => join(layout.raw, `${id}.json`);
-const sealedPath = (layout: Layout, id: string): string => `${plainPath(layout, id)}.age`;
+const plainPath = (layout: Layout, id: string): string => join(layout.raw, `${id}.snapshot.json`);
+const sealedPath = (layout: Layout, id: string): string => join(layout.raw, `${id}.json.age`);
 
 export function snapshotIds(layout: Layout): string[] {
   return [...new Set(listFolder(layout.raw).flatMap((name) => NAME.exec(name)?.[1] ?? []))];
 }
 
 export function snapshotPath(layout: Layout, id: string): string | undefined {
-  return NAME.test(`${id}.json`)
+  return NAME.test(`${id}.json.age`)
     ? [sealedPath(layout, id), plainPath(layout, id)].find(existsSync)
     : undefined;
 }

@@ -7,7 +7,7 @@ import { readDocument } from "./markdown/document.js";
 import type { Entry } from "./markdown/entry.js";
 import { asListItem, editEntry } from "./markdown/entry-edit.js";
 import { type Change, changeMemory, formatMemory, type NewMemory, rehomeMemory } from "./memory-entry.js";
-import { fitName, safeName } from "./names.js";
+import { fitName, projectFolder, safeName } from "./names.js";
 import { type Slot, TopicDraft } from "./topic-draft.js";
 import type { Header } from "./topic-file.js";
 import { listMarkdown, MARKDOWN, projectOf } from "./topics.js";
@@ -40,7 +40,7 @@ export class TopicEditor {
     const folder =
       project === null
         ? `${top}global`
-        : `${top}projects/${safeName(project, this.namesIn(`${top}projects`))}`;
+        : `${top}projects/${projectFolder(project, this.namesIn(`${top}projects`))}`;
     const taken = this.namesIn(folder).map((name) => name.replace(MARKDOWN, ""));
     const file = `${folder}/${fitName(safeName(topic, taken))}.md`;
     const named = this.read(file);
@@ -79,6 +79,14 @@ export class TopicEditor {
 
   headerOf(memory: StoredMemory): Header {
     return this.locate(memory)[0].topic;
+  }
+
+  /** What the person wrote in comments on this very line. */
+  commentsOn(memory: StoredMemory): string[] {
+    const slot = this.read(memory.file)
+      ?.find(memory)
+      .find((other) => other.memory.line === memory.line);
+    return (slot?.entry?.pieces ?? []).filter(({ type }) => type === "comment").map(({ raw }) => raw);
   }
 
   /** Gives one line an id of its own. */

@@ -39,7 +39,7 @@ export function listMarkdown(root: string, folders: string[]): Listing {
       const stat = statOf(`${root}/${path}`);
       if (stat?.isDirectory()) walk(path);
       else if (!stat?.isFile() || !MARKDOWN.test(name)) continue;
-      else if (isConflictCopy(name)) listing.conflictCopies.push(path);
+      else if (isConflictCopy(name, names)) listing.conflictCopies.push(path);
       else listing.files.push({ path, mtimeMs: stat.mtimeMs, ctimeMs: stat.ctimeMs, size: stat.size });
     }
   };

@@ -1,6 +1,7 @@
 import { newMemoryId } from "../domain/ids.js";
-import { isRetired, type Memory } from "../domain/memory.js";
+import { isRetired, type Memory, withoutDoubles } from "../domain/memory.js";
 import { findSecrets } from "../privacy/secrets.js";
+import { readErased, tombstoneOf } from "../store/ledger.js";
 import type { TopicEditor } from "../store/topic-editor.js";
 import { listMarkdown } from "../store/topics.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -38,15 +39,19 @@ export async function checkTopics(workspace: Workspace, editor: TopicEditor): Pr
       }),
     ),
     ...(await secretsIn(workspace, [...live, ...archived])),
-    ...doubledIds(live, editor, fixable),
+    ...backFromForgetting(workspace, [...live, ...archived]),
     ...deadLinks(live, new Set([...live, ...archived].map(({ id }) => id)), editor, fixable),
+    // Last, since the fixes above know a line by the id that it has now.
+    ...doubledIds(live, editor, fixable),
   ];
 }
 
 type Fixable = (line: Memory, fix: () => void) => Check["fix"];
 
 async function secretsIn({ settings }: Workspace, lines: Memory[]): Promise<Check[]> {
-  const texts = lines.map(({ text, cues, tags, quote = "" }) => [text, ...cues, ...tags, quote].join("\n"));
+  const texts = lines.map(({ text, cues, tags, heading = "", quote = "" }) =>
+    [text, ...cues, ...tags, heading, quote].join("\n"),
+  );
   const found = await findSecrets(texts, settings.privacy.redact);
   return lines
     .filter((_, index) => found[index])
@@ -58,30 +63,51 @@ async function secretsIn({ settings }: Workspace, lines: Memory[]): Promise<Chec
     }));
 }
 
+function backFromForgetting({ layout }: Workspace, lines: Memory[]): Check[] {
+  let erased: Set<string>;
+  try {
+    erased = readErased(layout);
+  } catch {
+    // A damaged list is a finding of its own.
+    return [];
+  }
+  return lines
+    .filter((line) => erased.has(tombstoneOf(line) ?? ""))
+    .map((line) => ({
+      area: "files",
+      level: "problem",
+      message: `${at(line)} holds a memory that was forgotten; a merge or a backup may have brought it back.`,
+      hint: `Run \`mem forget ${line.id}\`, or take the id off the line to keep it.`,
+    }));
+}
+
 function doubledIds(lines: Memory[], editor: TopicEditor, fixable: Fixable): Check[] {
-  const counted = new Map<string, Memory>();
-  for (const line of lines.toSorted((a, b) => Number(isRetired(b)) - Number(isRetired(a))))
-    if (!counted.has(line.id)) counted.set(line.id, line);
+  const counted = new Map(withoutDoubles(lines).map((line) => [line.id, line]));
   return lines.flatMap((line): Check[] => {
     const kept = counted.get(line.id) as Memory;
     if (kept === line) return [];
     const message = `${at(line)} has the same id as ${at(kept)}, and only that one is used.`;
     if (line.text === kept.text) {
-      const fix = fixable(line, () => editor.removeLine(line));
-      return [{ area: "ids", level: "note", message, hint: "They say the same; delete this one.", fix }];
+      const addsNothing = marksOf(line, editor).every((mark) => marksOf(kept, editor).includes(mark));
+      const hint = addsNothing
+        ? "They say the same; delete this one."
+        : "They say the same, with other tags or fields; keep the one you want.";
+      const fix = addsNothing ? fixable(line, () => editor.removeLine(line)) : undefined;
+      return [{ area: "ids", level: "note", message, hint, fix }];
     }
-    // If one is retired, the other may be the same memory from before a merge, and must not come back unasked.
-    const fix = isRetired(kept) ? undefined : fixable(line, () => editor.reidentify(line, newMemoryId()));
-    return [
-      {
-        area: "ids",
-        level: "problem",
-        message,
-        hint: "They differ; delete one, or take the id off one to keep both.",
-        fix,
-      },
-    ];
+    // If one was retired or edited, the other may be its old self from before a merge, and must not come back unasked.
+    const isCopy = !isRetired(kept) && kept.updated === line.updated;
+    const fix = isCopy ? fixable(line, () => editor.reidentify(line, newMemoryId())) : undefined;
+    const hint = "They differ; delete one, or take the id off one to keep both.";
+    return [{ area: "ids", level: "problem", message, hint, fix }];
   });
+}
+
+/** All that a line holds besides its text, status and dates. */
+function marksOf(line: Memory, editor: TopicEditor): string[] {
+  const { kind, layer, project, pinned, quote, tags, cues, sources } = line;
+  const marks = [kind, layer, `project ${project}`, pinned ? "#pinned" : "", quote ?? ""];
+  return [...marks, ...tags, ...cues, ...sources, ...editor.commentsOn(line)].filter(Boolean);
 }
 
 function deadLinks(lines: Memory[], ids: Set<string>, editor: TopicEditor, fixable: Fixable): Check[] {

@@ -1,9 +1,10 @@
 import { chmodSync, statSync } from "node:fs";
-import { toMemError } from "../domain/errors.js";
+import { MemError, toMemError } from "../domain/errors.js";
 import { inspectModel } from "../models/embedding/open.js";
 import { keyPath } from "../privacy/key.js";
-import { leftovers, removeLeftovers } from "../store/erase.js";
+import { leftovers, readUnfinished, removeLeftovers } from "../store/erase.js";
 import { Inbox } from "../store/inbox.js";
+import type { Layout } from "../store/layout.js";
 import { readErased, readRecord, recordIds } from "../store/ledger.js";
 import { readLinks } from "../store/links.js";
 import { readReviews } from "../store/reviews.js";
@@ -48,6 +49,7 @@ function checkBookkeeping(workspace: Workspace): Check[] {
     readReviews,
     readErased,
     readLinks,
+    checkForgetting,
     ...recordIds(layout).map((id) => () => readRecord(layout, id)),
   ];
   for (const read of reads) {
@@ -80,6 +82,12 @@ function checkBookkeeping(workspace: Workspace): Check[] {
     });
   }
   return checks;
+}
+
+function checkForgetting(layout: Layout): void {
+  if (!readUnfinished(layout)) return;
+  const message = "A `mem forget` was cut short, so some of what it was erasing may remain.";
+  throw new MemError("io", message, "Run the same command again.");
 }
 
 function checkSearch({ index, settings }: Workspace): Check[] {

@@ -1,4 +1,3 @@
-import type { Candidate } from "../domain/candidate.js";
 import { MemError } from "../domain/errors.js";
 import {
   addErased,
@@ -12,93 +11,93 @@ import {
 import { removeSnapshot, type Snapshot, snapshotIds } from "../store/snapshots.js";
 import { Keyring } from "../workspace/keyring.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { scrubCandidate, type Traces } from "./forget-traces.js";
 
-/** What is being forgotten, as the conversations hold it. */
-export interface Traces {
-  /** Whole conversations, and single messages as `conversation:message`. */
-  conversations: Set<string>;
-  sources: Set<string>;
-  mentions(text: string | undefined): boolean;
-  /** What is left of a candidate, if anything is. */
-  scrub(candidate: Candidate): Candidate | undefined;
-}
-
-/** Blanks or removes what the snapshots and the ledger hold. Gives the conversations changed, and what was out of reach. */
+/** Blanks or removes what the snapshots and the ledger hold. Gives the conversations that have lost a message. */
 export async function forgetSources(
   workspace: Workspace,
   traces: Traces,
-): Promise<{ changed: string[]; unreached: string[] }> {
+): Promise<{ blanked: string[]; unreached: string[] }> {
   const { layout } = workspace;
+  const result = { blanked: [] as string[], unreached: [] as string[] };
+  const ids = [...new Set([...recordIds(layout), ...snapshotIds(layout)])];
+  if (ids.length === 0) return result;
+  const records = ids.map((id) => readRecord(layout, id) ?? emptyRecord(id));
   const keyring = new Keyring(workspace);
-  const changed: string[] = [];
-  const unreached: string[] = [];
-  const outOfReach = (id: string) => (error: unknown) => {
-    if (!(error instanceof MemError)) throw error;
-    unreached.push(
-      `Snapshot ${id} could not be opened; \`mem forget --conversation ${id}\` removes it. ${error.message}`,
-    );
-    return undefined;
-  };
-  const ids = new Set([...recordIds(layout), ...snapshotIds(layout)]);
-  const key =
-    ids.size === 0
-      ? undefined
-      : await keyring
-          .require()
-          .catch((error) => (error instanceof MemError ? undefined : Promise.reject(error)));
+  const key = await keyring.require().catch(unlessMemError);
   // Without the key a plain hash still keeps the message out.
   const sign = (hash: string) => key?.sign(hash)[0] ?? hash;
   const erased = readErased(layout);
+  const isErased = (hash: string) => erased.has(sign(hash.split("/")[0] ?? ""));
+  const markErased = async (hashes: string[]) => {
+    const fresh = hashes.filter((hash) => hash && !isErased(hash)).map(sign);
+    await addErased(layout, fresh);
+    for (const hash of fresh) erased.add(hash);
+  };
 
-  for (const id of ids) {
-    const record = readRecord(layout, id) ?? emptyRecord(id);
-    const whole = traces.conversations.has(id);
-    const snapshot = whole ? undefined : await keyring.read(id).catch(outOfReach(id));
-    const blanked = whole ? new Set(record.messages.keys()) : messagesToBlank(id, record, snapshot, traces);
-    const hashes = [...blanked].flatMap((at) => record.messages[at] || []).map(sign);
-    // First, so that a run cut short can tell which of the record's hashes still have to go.
-    await addErased(layout, hashes);
-    for (const hash of hashes) erased.add(hash);
-
-    if (whole) await removeSnapshot(layout, id);
-    else if (snapshot && (blanked.size > 0 || traces.mentions(snapshot.title))) {
+  // The hashes go first. By them a fork's copy of a message is known, and a run cut short is taken up again.
+  await markErased(
+    records.flatMap(({ id, messages }) =>
+      messages.filter((_, at) => traces.conversations.has(id) || traces.sources.has(`${id}:${at + 1}`)),
+    ),
+  );
+  for (const record of records) {
+    const { id } = record;
+    if (traces.conversations.has(id)) await removeSnapshot(layout, id);
+    const snapshot = await keyring.read(id).catch((error) => {
+      unlessMemError(error);
+      const advice = `Snapshot ${id} could not be opened; \`mem forget --conversation ${id}\` removes it.`;
+      result.unreached.push(`${advice} ${error.message}`);
+    });
+    const isGone = (at: number) =>
+      record.messages[at] === "" ||
+      isErased(record.messages[at] ?? "") ||
+      traces.sources.has(`${id}:${at + 1}`);
+    const blank = snapshot ? messagesToBlank(snapshot, isGone, traces) : new Set<number>();
+    await markErased(record.messages.filter((_, at) => blank.has(at)));
+    const losesTitle = blank.size > 0 || traces.mentions(snapshot?.title);
+    if (snapshot && losesTitle) {
       const messages = snapshot.messages.map((message, at) =>
-        blanked.has(at) ? { ...message, text: "" } : message,
+        blank.has(at) ? { ...message, text: "" } : message,
       );
-      await keyring.write({ ...snapshot, title: "", messages });
+      const next = { ...snapshot, title: "", messages };
+      if (differ(next, snapshot)) await keyring.write(next);
     }
-    const next = without(record, (hash) => erased.has(sign(hash.split("/")[0] ?? "")), traces);
-    if (whole || blanked.size > 0) changed.push(id);
-    if (JSON.stringify(next) !== JSON.stringify(record)) await writeRecord(layout, next);
+    const next = without(record, isErased, traces);
+    if (losesTitle || next.messages.includes("")) result.blanked.push(id);
+    if (differ(next, record)) await writeRecord(layout, next);
   }
-  return { changed, unreached };
+  return result;
 }
 
 /** The messages that said it, and the replies to them, which tend to repeat it in other words. */
 function messagesToBlank(
-  id: string,
-  record: LedgerRecord,
-  snapshot: Snapshot | undefined,
+  { messages }: Snapshot,
+  isGone: (at: number) => boolean,
   traces: Traces,
 ): Set<number> {
-  const blanked = new Set<number>();
-  const length = Math.max(record.messages.length, snapshot?.messages.length ?? 0);
-  for (let at = 0; at < length; at++) {
-    const message = snapshot?.messages[at];
-    const isReply = message?.role === "assistant" && blanked.has(at - 1);
-    if (isReply || traces.sources.has(`${id}:${at + 1}`) || traces.mentions(message?.text)) blanked.add(at);
+  const blank = new Set<number>();
+  for (const [at, { role, text }] of messages.entries()) {
+    if ((role === "assistant" && blank.has(at - 1)) || isGone(at) || traces.mentions(text)) blank.add(at);
   }
-  return blanked;
+  return blank;
 }
 
 function without(record: LedgerRecord, isErased: (hash: string) => boolean, traces: Traces): LedgerRecord {
-  const whole = traces.conversations.has(record.id);
   return {
     ...record,
     messages: record.messages.map((hash) => (isErased(hash) ? "" : hash)),
     unread: record.unread.filter((hash) => !isErased(hash)),
     extracted: record.extracted.filter((hash) => !isErased(hash)),
-    backlog: whole ? [] : record.backlog.flatMap((candidate) => traces.scrub(candidate) ?? []),
-    project: whole ? undefined : record.project,
+    backlog: record.backlog.flatMap((candidate) => scrubCandidate(candidate, traces) ?? []),
+    project: traces.conversations.has(record.id) ? undefined : record.project,
   };
+}
+
+function differ(a: object, b: object): boolean {
+  return JSON.stringify(a) !== JSON.stringify(b);
+}
+
+function unlessMemError(error: unknown): undefined {
+  if (!(error instanceof MemError)) throw error;
 }
