@@ -7,7 +7,7 @@ export function cleanTag(name: string): string {
     .replaceAll("++", "pp")
     .replace(/(?<=\p{L})#$/u, "-sharp")
     .replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}_/]+/gu, "-")
-    .replace(/^[-/]|[-/]$/g, "");
+    .replace(/^[-/]+|(?<![-/])[-/]+$/g, "");
   return /^\d+$/.test(tag) ? `_${tag}` : tag;
 }
 

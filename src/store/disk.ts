@@ -29,6 +29,8 @@ export async function writeAtomic(
   await fs.mkdir(folder, { recursive: true });
   try {
     await fs.writeFile(temporary, content, { flag: "wx", flush: !derived, mode: mode ?? existing?.mode });
+    // The umask would take away what a group that shares the vault was given. Some disks have no permissions.
+    if (existing && !mode && !derived) await fs.chmod(temporary, existing.mode).catch(() => {});
     // Editors take no lock, so look again as late as possible.
     if (expect !== undefined && (readText(target) ?? null) !== expect) throw new ChangedMeanwhile(path);
     await fs.rename(temporary, target);

@@ -109,7 +109,9 @@ export class TopicDraft {
 
   private keep(slot: Slot): Slot {
     this.slots.push(slot);
-    this.byId.set(slot.memory.id, [...(this.byId.get(slot.memory.id) ?? []), slot]);
+    const sameId = this.byId.get(slot.memory.id) ?? [];
+    sameId.push(slot);
+    this.byId.set(slot.memory.id, sameId);
     return slot;
   }
 

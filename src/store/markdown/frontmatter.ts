@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import { isMap, isNode, isScalar, parseDocument, stringify } from "yaml";
+import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify } from "yaml";
 import { MemError } from "../../domain/errors.js";
 
 export interface Frontmatter {
@@ -23,6 +23,7 @@ interface Property {
   range: [number, number];
 }
 
+const MAX_LENGTH = 50_000;
 const FENCE = /^---\s*$/;
 const OUR_KEYS = /^(?:topic|tags|layer|status|kind|created|updated)\s*:/i;
 
@@ -48,6 +49,8 @@ export function readFrontmatter(lines: string[], file: string): Frontmatter | un
     throw broken(file, open, "the frontmatter is never closed", "Add a line with --- after its last key.");
   }
   const yaml = lines.slice(open + 1, close).join("\n");
+  if (yaml.length > MAX_LENGTH)
+    throw broken(file, open, "the frontmatter is longer than 50,000 characters", "Move its text below it.");
   const engines = { ...NO_CODE, yaml: () => parseProperties(yaml, open + 1, file) };
   const { data } = matter(`---\n${yaml}\n---\n`, { engines });
   return data.prose
@@ -59,11 +62,18 @@ export function readFrontmatter(lines: string[], file: string): Frontmatter | un
 export function withProperties(frontmatter: Frontmatter, lines: string[], values: Properties): string[] {
   const inner = lines.slice(frontmatter.open + 1, frontmatter.close);
   let yaml = inner.join("\n");
+  const done = new Set<string>();
   for (const { key, range } of frontmatter.properties.toReversed()) {
-    const value = values[key];
+    const value = Object.hasOwn(values, key) ? values[key] : undefined;
     if (value === undefined) continue;
     const [before, old, after] = [yaml.slice(0, range[0]), yaml.slice(...range), yaml.slice(range[1])];
     const indent = before.slice(before.lastIndexOf("\n") + 1);
+    // Every merge would double a key that an earlier one has doubled, so only its last line is kept.
+    if (done.has(key) && indent === `${key}: ` && after.startsWith("\n")) {
+      yaml = before.slice(0, -indent.length) + after.slice(1);
+      continue;
+    }
+    done.add(key);
     const asBlock = old.startsWith("-") && indent.trim() === "" && value.length > 0;
     const written = asBlock ? stringify(value).trimEnd().replaceAll("\n", `\n${indent}`) : inline(value);
     const spaceAfter = old.endsWith("\n") ? "\n" : after.startsWith("#") ? " " : "";
@@ -90,8 +100,9 @@ const NO_CODE = { js: () => ({}), javascript: () => ({}) };
 
 function parseProperties(yaml: string, firstLine: number, file: string): object {
   // Every value is read as text, so that `0123` and dates stay as typed.
-  const document = parseDocument(yaml, { schema: "failsafe", uniqueKeys: false });
-  const lineAt = (offset: number) => firstLine + yaml.slice(0, offset).split("\n").length - 1;
+  const lineCounter = new LineCounter();
+  const document = parseDocument(yaml, { schema: "failsafe", uniqueKeys: false, lineCounter });
+  const lineAt = (offset: number) => firstLine + lineCounter.linePos(offset).line - 1;
   const [error] = document.errors;
   if (error) {
     const reason = `the frontmatter is not valid YAML (${error.message.split(" at line")[0]})`;
@@ -112,9 +123,7 @@ function parseProperties(yaml: string, firstLine: number, file: string): object 
       .flat()
       .filter((item) => typeof item === "string" && !/^(?:~|null|)$/.test(item));
     if (name === "tags") values.push(...hashedTags(yaml, start, end));
-    return [
-      { key: name, values, line: OUR_KEYS.test(`${name}:`) ? lineAt(start) : firstLine, range: [start, end] },
-    ];
+    return [{ key: name, values, line: lineAt(start), range: [start, end] }];
   });
   return { properties, flow: document.contents.flow };
 }
@@ -127,7 +136,7 @@ function isBlank(node: unknown): boolean {
 function hashedTags(yaml: string, start: number, end: number): string[] {
   const toLineEnd =
     yaml.slice(start, end) +
-    (/\n$/.test(yaml.slice(start, end)) ? "" : (yaml.slice(end).split("\n")[0] ?? ""));
+    (/\n$/.test(yaml.slice(start, end)) ? "" : (yaml.slice(end).split("\n", 1)[0] ?? ""));
   return [...toLineEnd.matchAll(/(?:^|- +)(#[^\s#,]+(?:[ ,]+#[^\s#,]+)*) *$/gm)].map(
     (match) => match[1] ?? "",
   );
