@@ -1,5 +1,6 @@
 import { MemError } from "../domain/errors.js";
 import type { Embedder } from "../models/embedding/embedder.js";
+import { classesFor } from "../privacy/classes.js";
 import type { IndexOptions } from "./live-catalog.js";
 
 const RETRY_AFTER_MS = 30_000;
@@ -56,10 +57,18 @@ export class ModelAccess {
         if (error instanceof MemError && (shared.download || !download)) throw error;
       }
     }
-    const { settings, notify } = this.#options;
+    const { settings, layout, notify } = this.#options;
     const embedder = import("../models/embedding/open.js")
       .then(({ openEmbedder }) =>
         openEmbedder(settings.embedding, { download: download ? "auto" : "never", notify, signal }),
+      )
+      .then(async (opened) =>
+        settings.embedding.endpoint
+          ? (await import("./masked-embedder.js")).masked(
+              opened,
+              classesFor(settings.privacy.redact, layout.root !== layout.vault),
+            )
+          : opened,
       )
       .catch((error) => {
         this.#opening = undefined;

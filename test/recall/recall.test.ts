@@ -8,7 +8,7 @@ const open = (files, settings) => openIndex(folder(files), settings);
 describe("keywords", () => {
   const memories = [
     "登录时先校验用户身份再发令牌",
-    "用户养了一只猫",
+    "用户家里有只猫",
     "寫作時不用方言",
     "She was running marathons near the café",
     "订单 SO-881204-5512 已退款",

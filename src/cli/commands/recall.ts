@@ -50,7 +50,7 @@ function explanationOf({ score, explain }: Recalled): string {
 }
 
 function whatElse({ memories, more, weaker }: RecallResult): string | undefined {
-  if (more > 0) return `${more} more matched: add --limit ${memories.length + more} to see them.`;
+  if (more > 0) return `At least ${more} more matched: add --limit ${memories.length + more} to see them.`;
   if (memories.length > 0) return undefined;
   return weaker > 0
     ? "Nothing is close enough. Add --min-relevance 0 to see the weaker matches."

@@ -30,7 +30,18 @@ export interface Claim {
   isPast: boolean;
 }
 
+// A batch compares each statement with dozens of others, and reading one costs far more than comparing two.
+const recent = new Map<string, Claim>();
+const MOST_RECENT = 2000;
+
 export function readClaim(statement: string): Claim {
+  const claim = recent.get(statement) ?? takeApart(statement);
+  if (recent.size >= MOST_RECENT) recent.clear();
+  recent.set(statement, claim);
+  return claim;
+}
+
+function takeApart(statement: string): Claim {
   const folded = fold(statement).replaceAll("’", "'").replace(/\s+/g, " ").trim();
   const text = folded
     .replace(/[.。!]$/, "")
