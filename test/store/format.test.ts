@@ -152,6 +152,14 @@ test("the inbox takes ticks, crosses, edits and new lines from an editor", async
   expect(existsSync(join(root, file))).toBe(false);
 });
 
+test.each([">\u00a0said so <!--\u00a0quote\u00a0-->", ">said <!--quote-->so"])(
+  "the retyped quote %s stays out of the text",
+  async (line) => {
+    const { vault } = await vaultWith({ "inbox/a.md": `- [ ] Tea ^a\n  ${line}\n` });
+    expect(await vault.candidates()).toMatchObject([{ text: "Tea", quote: "said so" }]);
+  },
+);
+
 test("a newer format is refused, also by a handle that is open already", async () => {
   const root = folder({ "global/a.md": "- Tea\n" });
   const { vault } = await open(root);

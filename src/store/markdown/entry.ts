@@ -61,10 +61,11 @@ export function formatAside(name: "quote" | "note", text: string): string {
   return `> ${escapeText(text.replace(/\s+/g, " ").trim())} <!-- ${name} -->`;
 }
 
+/** The last mark on a line is its own; an earlier one is part of what it quotes. */
 function asideOf(asides: string[], name: string): string | undefined {
-  const mark = `<!-- ${name} -->`;
-  const line = asides.map((aside) => aside.trim()).find((aside) => aside.endsWith(mark));
-  return line && unescapeText(line.slice(2, -mark.length).trim());
+  const parts = asides.map((aside) => /^\s*>(.*)<!--\s?(quote|note)\s?-->(.*)/.exec(aside));
+  const [, before, , after] = parts.find((part) => part?.[2] === name) ?? [];
+  return before && unescapeText((before + after).trim());
 }
 
 /** Whether every word of the opening paragraph is struck through. */

@@ -13,7 +13,7 @@ export interface Piece {
 
 const TOKEN = new RegExp(
   [
-    /(?<aside>\n[ \t]*> .*<!-- (?:quote|note) -->[ \t]*(?=\n|$))/u,
+    /(?<aside>\n[^\S\n]*>.*<!--\s?(?:quote|note)\s?-->.*)/u,
     /\\./u,
     CODE_SPAN,
     /(?<comment><!--(?:(?!<!--)[\s\S])*?-->|%%[\s\S]*?%%)/u,
