@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import { dayOf } from "../domain/dates.js";
 import { type Conversation, MemError, type ReadOptions, type Transcript, type Vault } from "../index.js";
+import { gitRoot, realFolder } from "../store/repository.js";
 import { askMany, askOne, atTerminal } from "./ask.js";
 import { clip, table } from "./columns.js";
 import { count, oneLine } from "./output.js";
@@ -36,15 +37,21 @@ export function inputsFrom(args: string[]): Transcript[] {
   return args.map((arg) => (arg === "-" ? process.stdin : arg));
 }
 
-/** The logs of Claude Code's conversations in the working directory, newest first. Those with nothing typed are left out. */
+/**
+ * The logs of Claude Code's conversations in the working directory, else at the top of its repository, newest first.
+ * Those with nothing typed are left out.
+ */
 export async function localSessions(vault: Vault, latestOnly: boolean): Promise<string[]> {
   const { findSessions } = await import("../transcripts/sessions.js");
-  const paths: string[] = [];
-  for (const { path } of await findSessions({ cwd: process.cwd() })) {
-    if (await holdsConversation(vault, path)) paths.push(path);
-    if (latestOnly && paths.length > 0) break;
+  const here = realFolder(process.cwd());
+  for (const cwd of new Set([here, gitRoot(here) ?? here])) {
+    const paths: string[] = [];
+    for (const { path } of await findSessions({ cwd })) {
+      if (await holdsConversation(vault, path)) paths.push(path);
+      if (latestOnly && paths.length > 0) break;
+    }
+    if (paths.length > 0) return paths;
   }
-  if (paths.length > 0) return paths;
   throw new MemError(
     "not_found",
     `Claude Code has no conversation for ${process.cwd()}.`,

@@ -1,5 +1,6 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { hanging, plain } from "./output.js";
 
 /** Rows whose cells line up by display width, so that Chinese does too. */
 export function table(rows: string[][]): string {
@@ -24,6 +25,20 @@ export function sideBySide(left: string, right: string): string {
     { length: Math.max(a.length, b.length) },
     (_, at) => `  ${pad(a[at] ?? "", width)} │ ${b[at] ?? ""}`,
   ).join("\n");
+}
+
+/** Like `hanging`, and at a terminal long lines are wrapped to stay clear of the prefix too. */
+export function wrapped(text: string, prefix: string): string {
+  const width = (process.stdout.columns ?? 0) - prefix.length;
+  const lines = plain(text).split("\n");
+  const fitted = width < 20 ? lines : lines.map((line) => wrapLine(line, width));
+  return hanging(fitted.join("\n"), prefix);
+}
+
+/** Chinese has no spaces to break at. */
+function wrapLine(line: string, width: number): string {
+  if (stringWidth(line) <= width) return line;
+  return wrapAnsi(line, width, { hard: true, wordWrap: !/\p{Script=Han}/u.test(line) });
 }
 
 export function clip(text: string, width: number): string {

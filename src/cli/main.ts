@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { toMemError } from "../domain/errors.js";
-import { say, showError } from "./output.js";
+import { print, say, showError } from "./output.js";
 import { buildProgram } from "./program.js";
 import { GROUPS } from "./registry.js";
 
@@ -30,7 +30,14 @@ function callsHook(): boolean {
 }
 
 function exitCodeFor(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0;
+    const message =
+      error.code === "commander.help" ? "Name a command." : error.message.replace(/^error: /, "");
+    if (words.includes("--json"))
+      print(JSON.stringify({ error: { code: "usage", message, hint: "Add --help to see how it is used." } }));
+    return 2;
+  }
   if (error instanceof Error && error.name === "ExitPromptError") {
     say("Stopped. What you had decided is saved.");
     return 130;

@@ -15,7 +15,7 @@ export function compare(older: string, newer: string, cosine?: number): Relation
   const before = readClaim(older.slice(0, LONGEST_CLAIM));
   const after = readClaim(newer.slice(0, LONGEST_CLAIM));
   if (older.length <= LONGEST_CLAIM && newer.length <= LONGEST_CLAIM) {
-    if (repeats(before, after)) return "repeat";
+    if (repeats(before, after) && capitalFlags(older) === capitalFlags(newer)) return "repeat";
     if (replaces(before, after)) return "replaces";
   }
   const isNear = (cosine ?? 0) >= SIMILAR_COSINE || overlap(before, after) >= SIMILAR_OVERLAP;
@@ -26,7 +26,12 @@ export function compare(older: string, newer: string, cosine?: number): Relation
 export function sameKey(text: string): string {
   const folded = fold(text).replace(/(?<=\d),(?=\d{3}(?!\d))/g, "");
   const kept = folded.replace(/(?<=\d)[\s,、]+(?=\d)/g, ",").match(MEANINGFUL);
-  return kept?.join("") ?? folded.trim();
+  return (kept?.join("") ?? folded.trim()) + capitalFlags(text);
+}
+
+/** In a command line, `-R` is not `-r`. */
+function capitalFlags(text: string): string {
+  return text.match(/(?<=^|[\s`])-(?=[a-z]{0,3}[A-Z])[A-Za-z]{1,4}\b/g)?.join("") ?? "";
 }
 
 /** A longer text says several things, and one of them changing does not make the rest untrue. */
@@ -50,7 +55,7 @@ const MEANINGFUL = new RegExp(
 );
 
 function overlap(a: Claim, b: Claim): number {
-  if (a.attribute && a.attribute.name === b.attribute?.name) return 1;
+  if (a.mentions.some((name) => b.mentions.includes(name))) return 1;
   const ours = new Set(without(a.terms, COMMON));
   const theirs = new Set(without(b.terms, COMMON));
   const shared = [...ours].filter((term) => theirs.has(term)).length;

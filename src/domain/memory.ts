@@ -25,7 +25,7 @@ export interface Memory {
   pinned: boolean;
   /** Words by which it may be asked for. Searched, but not part of the text. */
   cues: string[];
-  /** The nearest heading above it, unless that is the topic's name. */
+  /** The headings that it stands under, as `Mara > Looks`, without the topic's name. */
   heading?: string;
   confidence?: number;
   /** Each `conversation:message` in which it was said, the first one first. */
@@ -92,6 +92,6 @@ export function isOftenSaid({ sources }: Pick<Memory, "sources">): boolean {
 }
 
 /** Where a memory is filed, as people are shown it. */
-export function placeOf({ project, topic }: Pick<Memory, "project" | "topic">): string {
-  return `${project ?? "global"}/${topic}`;
+export function placeOf({ project, topic, heading }: Pick<Memory, "project" | "topic" | "heading">): string {
+  return `${project ?? "global"}/${topic}${heading ? ` > ${heading}` : ""}`;
 }

@@ -35,8 +35,18 @@ export function projectTag(project: string | null): string {
   return cleanTag(project ?? "global");
 }
 
-/** Tags after a move from one project to another. */
-export function retag(tags: readonly string[], from: string | null, to: string | null): string[] {
-  if (from === to) return [...tags];
-  return tagList([projectTag(to), ...tags.filter((tag) => tagKey(tag) !== tagKey(projectTag(from)))]);
+type Place = { project: string | null; topic: string };
+
+/** Tags after a move: those that named the old project or topic name the new one. */
+export function retag(tags: readonly string[], from: Place, to: Place): string[] {
+  const moved = from.project !== to.project;
+  const kept = tags.filter((tag) => !moved || tagKey(tag) !== tagKey(projectTag(from.project)));
+  const isOldTopic = (tag: string) =>
+    tagKey(tag) === tagKey(from.topic) &&
+    tagKey(tag) !== tagKey(to.topic) &&
+    tagKey(tag) !== tagKey(projectTag(to.project));
+  return tagList([
+    moved ? projectTag(to.project) : "",
+    ...kept.map((tag) => (isOldTopic(tag) ? cleanTag(to.topic) : tag)),
+  ]);
 }

@@ -1,6 +1,6 @@
 import { dayOf, timeOf } from "../domain/dates.js";
 import { MemError } from "../domain/errors.js";
-import { resolveFilter } from "../domain/filter.js";
+import { findProject, resolveFilter } from "../domain/filter.js";
 import { newMemoryId } from "../domain/ids.js";
 import { cleanName, cleanText, oneOf } from "../domain/input.js";
 import { findById } from "../domain/lookup.js";
@@ -18,7 +18,7 @@ import type { NewMemory } from "../store/memory-entry.js";
 import { listTopicFiles, projectOf } from "../store/topics.js";
 import { admit } from "../workspace/mask.js";
 import { Versions } from "../workspace/versions.js";
-import type { Workspace } from "../workspace/workspace.js";
+import { today, type Workspace } from "../workspace/workspace.js";
 import { writeAfterSweep } from "../workspace/write.js";
 import { describeNote } from "./rules/propose.js";
 
@@ -35,7 +35,7 @@ export interface AddOptions {
   replaces?: string;
 }
 
-/** Stores one memory, with no review. If its topic already says the same, that memory is the result. */
+/** Stores one memory, with no review. If its topic already says the same, that memory is refreshed instead. */
 export async function add(workspace: Workspace, text: string, options: AddOptions): Promise<Memory> {
   const given = await admit(workspace, { ...options, text: cleanText(text) });
   return writeAfterSweep(workspace, async (editor) => {
@@ -53,13 +53,20 @@ export async function add(workspace: Workspace, text: string, options: AddOption
         `Replace ${versions.latest(old).id}, or leave out --replaces.`,
       );
     }
-    const added = twin
-      ? { ...twin, date: twin.date ?? memory.date, updated: twin.updated ?? twin.date ?? memory.date }
-      : versions.add(memory);
+    const added = twin ? await refresh(workspace, versions, twin) : versions.add(memory);
     if (old) versions.supersede(old, added);
     await editor.save();
     return versions.get(added.id) ?? added;
   });
+}
+
+/** Saying it again is a confirmation. */
+async function refresh(workspace: Workspace, versions: Versions, twin: StoredMemory): Promise<Memory> {
+  const updated = today(workspace);
+  const indexed = (await workspace.index.memories()).find(({ id }) => id === twin.id);
+  const memory = indexed ?? { ...twin, date: twin.date ?? updated, updated };
+  workspace.notify({ type: "notice", message: `${twin.id} says this already, so nothing was added.` });
+  return memory.updated < updated ? versions.change(memory, { updated }) : memory;
 }
 
 function describe(
@@ -73,6 +80,11 @@ function describe(
   const named = typeof given.project === "string" ? cleanName("project", given.project) : given.project;
   const scope = resolveFilter({ project: named, tags: given.tags }, named === undefined ? projects : []);
   const project = scope.project === undefined ? (old?.project ?? null) : scope.project;
+  const namesake = project === null ? undefined : findProject(project, projects);
+  if (namesake && namesake !== project) {
+    const message = `"${project}" is a new project, apart from "${namesake}".`;
+    workspace.notify({ type: "warning", message, hint: "If they are one, `mem move` refiles the memory." });
+  }
   const inferred = describeNote(text, { topics: [] });
   const tags = scope.tags ?? [];
   const topic = cleanName("topic", given.topic ?? old?.topic ?? tags[0] ?? inferred.topic);
@@ -91,12 +103,14 @@ function describe(
     time: timeOf(workspace.now()),
     sources: [],
     replaces: old?.id,
+    heading: old?.topic === topic ? old.heading : undefined,
   };
 }
 
 function saysTheSame(stored: StoredMemory, memory: NewMemory): boolean {
   return (
     stored.text === memory.text &&
+    (stored.heading === undefined || memory.replaces === undefined || stored.heading === memory.heading) &&
     stored.status === "active" &&
     stored.layer === memory.layer &&
     stored.pinned >= memory.pinned &&

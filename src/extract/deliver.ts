@@ -3,7 +3,7 @@ import { laterDay } from "../domain/dates.js";
 import { conversationOf, isOftenSaid, type Memory } from "../domain/memory.js";
 import { Inbox } from "../store/inbox.js";
 import { readRecord, writeRecord } from "../store/ledger.js";
-import { readReviews, writeReviews } from "../store/reviews.js";
+import { readReviews, rejectionKey, writeReviews } from "../store/reviews.js";
 import { Versions } from "../workspace/versions.js";
 import { today, type Workspace } from "../workspace/workspace.js";
 import { writeAfterSweep } from "../workspace/write.js";
@@ -59,8 +59,8 @@ export function deliver(workspace: Workspace, batches: Batch[], sorted: Sorted):
       if (mine.length > 0) inbox.add(name, title, mine.toSorted(sorted.order));
     }
     await inbox.save();
-    for (const { id, text, sources } of added.values())
-      reviews.set(id, { id, outcome: "pending", text, sources });
+    for (const { id, text, project, sources } of added.values())
+      reviews.set(id, { id, outcome: "pending", text, hash: rejectionKey({ text, project }), sources });
     await writeReviews(layout, reviews);
     for (const { conversation, candidates } of batches) {
       const record = conversation ? readRecord(layout, conversation) : undefined;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { readTemplate } from "../config/templates.js";
 import type { Candidate } from "../domain/candidate.js";
+import { withHeading } from "../domain/compare/in-place.js";
 import { differInSubstance } from "../domain/compare/substance.js";
 import { sameKey } from "../domain/compare.js";
 import { MemError } from "../domain/errors.js";
@@ -36,7 +37,7 @@ export async function judge(
     const items = [];
     for (const [n, { candidate, neighbours }] of batch.entries()) {
       // Topic files are typed by hand too, so what leaves the machine is redacted again.
-      const others = await masker.texts(neighbours.map(({ other }) => other.text));
+      const others = await masker.texts(neighbours.map(({ other }) => withHeading(other)));
       items.push({ n, text: candidate.text, others: others.map((text, at) => ({ n: at, text })) });
     }
     if (!reserve(estimateTokens(system + JSON.stringify(items)))) return;

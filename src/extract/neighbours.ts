@@ -1,5 +1,6 @@
 import type { Candidate } from "../domain/candidate.js";
-import { compare, sameKey } from "../domain/compare.js";
+import { compareInPlace } from "../domain/compare/in-place.js";
+import { sameKey } from "../domain/compare.js";
 import type { Memory } from "../domain/memory.js";
 import { tagKey } from "../domain/tags.js";
 import { isEarlier } from "../workspace/versions.js";
@@ -47,9 +48,9 @@ export class Pool {
     ];
     return [...new Map(others.map((other) => [other.id, other])).values()].map((other) => {
       const [older, newer] = isEarlier(candidate, other) ? [candidate, other] : [other, candidate];
-      const relation = compare(
-        older.text,
-        newer.text,
+      const relation = compareInPlace(
+        older,
+        newer,
         nearest.find(({ memory }) => memory.id === other.id)?.cosine,
       );
       return { other, relation: relation === "replaces" ? "conflict" : relation };

@@ -1,9 +1,8 @@
-import { existsSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, isAbsolute } from "node:path";
 import { findProject } from "../domain/filter.js";
-import { readText } from "../store/disk.js";
-import { linkedProject, readLinks, realFolder, writeLinks } from "../store/links.js";
+import { linkedProject, readLinks, writeLinks } from "../store/links.js";
+import { gitRoot, mainCheckout, realFolder } from "../store/repository.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { write } from "../workspace/write.js";
 
@@ -27,17 +26,4 @@ export async function projectOfFolder(
     await writeLinks(layout, { ...links, [main]: project, [root]: project });
     return project;
   });
-}
-
-/** A home folder under git holds settings, not a project. */
-function gitRoot(folder: string): string | undefined {
-  if (folder === realFolder(homedir()) || dirname(folder) === folder) return undefined;
-  return existsSync(join(folder, ".git")) ? folder : gitRoot(dirname(folder));
-}
-
-/** In a linked worktree, `.git` is a file that points into the main checkout. */
-function mainCheckout(root: string): string {
-  const pointer = statSync(join(root, ".git")).isFile() ? readText(join(root, ".git")) : undefined;
-  const main = /^gitdir: (.+)[/\\]\.git[/\\]worktrees[/\\]/.exec(pointer ?? "")?.[1];
-  return main ? realFolder(resolve(root, main)) : root;
 }

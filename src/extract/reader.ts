@@ -12,7 +12,7 @@ import type { Briefing } from "./by-claude.js";
 import type { Unit } from "./chunks.js";
 import type { NamesInUse } from "./names-in-use.js";
 import type { Supported } from "./proposal.js";
-import { proposeByRules } from "./rules/propose.js";
+import { proposeByRules, TAKEN_BACK, takesBack } from "./rules/propose.js";
 import { screen } from "./screen.js";
 
 export interface Setting {
@@ -79,6 +79,10 @@ export class Reader {
   private async byRules(units: Unit[], { project }: Setting) {
     const known = { topics: this.names.topics(project) };
     const found = units.map(({ text, message }) => ({ message, ...proposeByRules(text, known) }));
+    for (const [at, { proposals, passedOver }] of found.entries()) {
+      const withdrawn = takesBack(units[at + 1]?.text ?? "") && proposals.pop();
+      if (withdrawn) passedOver.push({ text: withdrawn.text, reason: TAKEN_BACK });
+    }
     const proposals = found.flatMap(({ message, proposals }): Supported[] =>
       proposals.map((proposal) => ({ ...proposal, message })),
     );

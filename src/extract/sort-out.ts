@@ -2,7 +2,7 @@ import { bySaid, type Candidate, type Filtered } from "../domain/candidate.js";
 import { sameKey } from "../domain/compare.js";
 import { isExpired, isRetired, type Memory, messageOf } from "../domain/memory.js";
 import { Inbox } from "../store/inbox.js";
-import { hashOfText, readReviews } from "../store/reviews.js";
+import { readReviews, rejectionKey } from "../store/reviews.js";
 import { today, type Workspace } from "../workspace/workspace.js";
 import type { Comparison } from "./judge.js";
 import { type Known, Pool } from "./neighbours.js";
@@ -101,7 +101,7 @@ async function survey(workspace: Workspace) {
   const ids = new Set([...memories, ...waiting].map(({ id }) => id));
   const rejected = new Set([
     ...[...reviews.values()].filter(({ outcome }) => outcome === "rejected").map(({ hash }) => hash),
-    ...waiting.filter(({ verdict }) => verdict === "rejected").map(({ text }) => hashOfText(text)),
+    ...waiting.filter(({ verdict }) => verdict === "rejected").map(rejectionKey),
   ]);
   const retiredKey = ({ project, text }: Pick<Memory, "project" | "text">) =>
     JSON.stringify([project, sameKey(text)]);
@@ -110,7 +110,7 @@ async function survey(workspace: Workspace) {
     pool,
     isDelivered: ({ id }: Candidate) => ids.has(id) || reviews.has(id),
     refusal(candidate: Candidate): string | undefined {
-      if (rejected.has(hashOfText(candidate.text))) return "you rejected it before";
+      if (rejected.has(rejectionKey(candidate))) return "you rejected it before";
       const old = retired.get(retiredKey(candidate));
       return old && candidate.date < old.updated ? `it was said before ${old.id} was retired` : undefined;
     },

@@ -30,6 +30,7 @@ import type { Trace } from "../upkeep/trace.js";
 import type { Captured } from "../workspace/captured.js";
 import { type Extractor, openClaude } from "../workspace/claude-access.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { checked } from "./checked.js";
 import type { Extracted, ExtractOptions, Proposed } from "./pipeline.js";
 import type { ReadOptions, Transcript } from "./transcripts.js";
 
@@ -55,12 +56,14 @@ export class Vault {
 
   /** The few memories that matter to a query, best first. */
   recall(query: string, options: RecallOptions = {}): Promise<RecallResult> {
-    return this.#run((w) => recall(w, query, options));
+    return this.#run((w) => recall(w, checked({ query }).query, checked(options)));
   }
 
   /** A block of memories for a model: what the query finds or, with none, the opening brief. */
   context(query = "", options: ContextOptions = {}): Promise<Context> {
-    return this.#run(async (w) => (await import("../recall/context.js")).context(w, query, options));
+    return this.#run(async (w) =>
+      (await import("../recall/context.js")).context(w, checked({ query }).query, checked(options)),
+    );
   }
 
   /** Starts a conversation with Claude that is given memories and leaves new ones. */
@@ -75,7 +78,7 @@ export class Vault {
   }
 
   list(options: ListOptions = {}): Promise<Memory[]> {
-    return this.#run(async (w) => (await import("../upkeep/list.js")).list(w, options));
+    return this.#run(async (w) => (await import("../upkeep/list.js")).list(w, checked(options)));
   }
 
   /** A memory with its versions, its use, and the passages that it came from. */
@@ -117,7 +120,9 @@ export class Vault {
 
   /** Puts one candidate in the inbox. */
   propose(text: string, options: Omit<Suggestion, "text"> = {}): Promise<Proposed> {
-    return this.#run(async (w) => (await import("./pipeline.js")).proposeOne(w, { ...options, text }));
+    return this.#run(async (w) =>
+      (await import("./pipeline.js")).proposeOne(w, { ...checked(options), text }),
+    );
   }
 
   /** Marks conversations as never to be snapshotted or extracted, and removes what is pending from them. */
@@ -142,15 +147,15 @@ export class Vault {
 
   /** Stores one memory, with no review. */
   add(text: string, options: AddOptions = {}): Promise<Memory> {
-    return this.#run(async (w) => (await import("../extract/add.js")).add(w, text, options));
+    return this.#run(async (w) => (await import("../extract/add.js")).add(w, text, checked(options)));
   }
 
   edit(id: string, changes: Edit): Promise<Memory> {
-    return this.#run(async (w) => (await import("../upkeep/change.js")).edit(w, id, changes));
+    return this.#run(async (w) => (await import("../upkeep/change.js")).edit(w, id, checked(changes)));
   }
 
   move(id: string, destination: Destination): Promise<Memory> {
-    return this.#run(async (w) => (await import("../upkeep/change.js")).move(w, id, destination));
+    return this.#run(async (w) => (await import("../upkeep/change.js")).move(w, id, checked(destination)));
   }
 
   pin(id: string): Promise<Memory> {

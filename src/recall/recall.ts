@@ -110,10 +110,10 @@ function gateFor(query: string, cutOff: number, unlessPinned: number): (entry: R
     [memory.topic, ...memory.tags, ...memory.cues].some((name) => fold(name) === word);
 }
 
-/** Keeps the first of each text, and none of a text that is excluded. */
+/** Keeps the first of each text under one heading, and none of a text that is excluded. */
 function withoutRepeats(ranked: Ranked[], exclude: string[]): Ranked[] {
   const textOf = ({ memory }: Ranked) =>
-    fold(memory.text)
+    fold(`${memory.heading ?? ""}>${memory.text}`)
       .replace(/\s+/g, " ")
       .replace(/[.。!]$/, "");
   const excluded = new Set(exclude);

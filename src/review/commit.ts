@@ -1,9 +1,9 @@
 import { bySaid, type Candidate } from "../domain/candidate.js";
 import { MemError } from "../domain/errors.js";
 import { isOftenSaid, isRetired, type Memory } from "../domain/memory.js";
-import { tagList } from "../domain/tags.js";
+import { hasTag, projectTag, retag, tagList } from "../domain/tags.js";
 import { Inbox } from "../store/inbox.js";
-import { hashOfText, type Review, readReviews, writeReviews } from "../store/reviews.js";
+import { type Review, readReviews, rejectionKey, writeReviews } from "../store/reviews.js";
 import type { TopicEditor } from "../store/topic-editor.js";
 import { isPrivate, Masker } from "../workspace/mask.js";
 import { isEarlier, Versions } from "../workspace/versions.js";
@@ -31,7 +31,8 @@ export function commit(workspace: Workspace, auto?: string[]): Promise<Committed
     const inbox = new Inbox(layout.root, today(workspace));
     const reviews = readReviews(layout);
     const before = await index.memories();
-    const filing = new Filing(workspace, editor, new Versions(before, editor), inbox);
+    const projects = new Set([null, ...[...before, ...inbox.candidates].map(({ project }) => project)]);
+    const filing = new Filing(workspace, editor, new Versions(before, editor), inbox, [...projects]);
     const masker = new Masker(workspace);
     const result: Committed = { committed: [], retired: [], rejected: 0, pending: 0, failures: [] };
     for (const { message, hint } of inbox.problems) notify({ type: "warning", message, hint });
@@ -74,15 +75,15 @@ function rejectDeleted(reviews: Map<string, Review>, inbox: Inbox, versions: Ver
   const deleted = [...reviews.values()].filter(
     ({ id, outcome }) => outcome === "pending" && !inbox.get(id) && !versions.get(id),
   );
-  for (const review of deleted)
-    reviews.set(review.id, { ...review, outcome: "rejected", hash: review.text && hashOfText(review.text) });
+  for (const review of deleted) reviews.set(review.id, { ...review, outcome: "rejected" });
   return deleted.length;
 }
 
-function reviewOf({ id, text, verdict, sources }: Candidate, proposed: Review | undefined): Review {
+function reviewOf({ id, text, project, verdict, sources }: Candidate, proposed: Review | undefined): Review {
   if (proposed && proposed.outcome !== "pending") return proposed;
   if (proposed?.cleanUp) return { ...proposed, outcome: verdict };
-  if (verdict === "rejected") return { id, outcome: "rejected", text, hash: hashOfText(text), sources };
+  if (verdict === "rejected")
+    return { id, outcome: "rejected", text, hash: rejectionKey({ text, project }), sources };
   return proposed?.text && proposed.text !== text
     ? { ...proposed, outcome: "edited", edited: text }
     : { id, outcome: "accepted" };
@@ -94,6 +95,7 @@ class Filing {
     private readonly editor: TopicEditor,
     readonly versions: Versions,
     private readonly inbox: Inbox,
+    private readonly projects: (string | null)[],
   ) {}
 
   file(candidate: Candidate, auto: boolean): Memory[] {
@@ -124,7 +126,7 @@ class Filing {
     const { id, text, kind, layer, topic, project, cues, confidence, date, time, sources } = candidate;
     const doubtful = auto && confidence < review.min_confidence && !isOftenSaid(candidate);
     const later = this.laterWord(candidate, olds);
-    const tags = tagList(candidate.tags);
+    const tags = this.tagsOf(candidate);
     return this.versions.add({
       ...{ id, text, kind, layer, topic, project, tags, cues, confidence, date, time, sources },
       status: later ? "superseded" : doubtful ? "tentative" : "active",
@@ -133,6 +135,14 @@ class Filing {
       replacedBy: later?.id,
       quote: (summary.include_quotes && candidate.quote) || undefined,
     });
+  }
+
+  /** Someone who changes `project=` in the inbox file seldom changes the project's tag too. */
+  private tagsOf(candidate: Candidate): string[] {
+    const { tags, project, topic } = candidate;
+    if (hasTag(tags, projectTag(project))) return tagList(tags);
+    const old = this.projects.find((other) => hasTag(tags.slice(0, 1), projectTag(other)));
+    return old === undefined ? tagList(tags) : retag(tags, { project: old, topic }, candidate);
   }
 
   /** A memory said later than the candidate that takes its place: known at extraction, or committed since. */

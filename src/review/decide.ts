@@ -57,7 +57,8 @@ function reworded(candidate: Candidate, decision: Decision): Candidate {
     decision.project === undefined
       ? candidate.project
       : decision.project && cleanName("project", decision.project);
-  const tags = decision.tags ? tagList(decision.tags) : candidate.tags;
+  const topic = decision.topic === undefined ? candidate.topic : cleanName("topic", decision.topic);
+  const place = { project: project || null, topic };
   return {
     ...candidate,
     verdict:
@@ -65,9 +66,10 @@ function reworded(candidate: Candidate, decision: Decision): Candidate {
     text: decision.text === undefined ? candidate.text : cleanText(decision.text),
     kind: oneOf("kind", KINDS, decision.kind) ?? candidate.kind,
     layer: oneOf("layer", LAYERS, decision.layer) ?? candidate.layer,
-    topic: decision.topic === undefined ? candidate.topic : cleanName("topic", decision.topic),
-    project: project || null,
-    tags: retag(tags, candidate.project, project || null),
+    ...place,
+    tags: decision.tags
+      ? retag(tagList(decision.tags), { project: candidate.project, topic }, place)
+      : retag(candidate.tags, candidate, place),
   };
 }
 

@@ -6,7 +6,7 @@ import type { Layout } from "../store/layout.js";
 import { type FileRecord, type Segment, viewSegment } from "./segment.js";
 
 /** Raise this when the columns, the terms or the reading of Markdown change. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 /** Every topic file's memories at one moment. Never changed, so searches may overlap with catching up. */
 export interface Catalog {

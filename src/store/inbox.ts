@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Candidate } from "../domain/candidate.js";
 import { type MemError, toMemError } from "../domain/errors.js";
+import { hasTag } from "../domain/tags.js";
 import { candidateOf, entryEditOf } from "./candidate-entry.js";
 import { ChangedMeanwhile, readText, removeFile, writeAtomic } from "./disk.js";
 import { type Document, parseDocument, readDocument } from "./markdown/document.js";
@@ -8,6 +9,7 @@ import { editDocument } from "./markdown/document-edit.js";
 import type { Entry } from "./markdown/entry.js";
 import { editEntry, formatEntry } from "./markdown/entry-edit.js";
 import { escapeText } from "./markdown/escape.js";
+import { getField } from "./markdown/fields.js";
 import { complainTo } from "./properties.js";
 import { listMarkdown } from "./topics.js";
 
@@ -83,7 +85,7 @@ export class Inbox {
       if (edits.size === 0 && added.length === 0 && !untitled) continue;
       const edited = editDocument(document, {
         replace: edits,
-        append: added.map((c) => formatEntry(entryEditOf(c))),
+        insert: new Map([[Infinity, added.map((c) => formatEntry(entryEditOf(c)))]]),
       });
       const text = untitled ? edited.replace(/^# .*/m, "# Candidates") : edited;
       const path = join(this.root, document.file);
@@ -108,9 +110,13 @@ export class Inbox {
 
   private load(document: Document, today: string): void {
     const sheet = this.sheetFor(document, false);
-    for (const entry of document.entries.filter(({ box, id }) => box || id)) {
+    const entries = document.entries.filter(({ box, id }) => box || id);
+    const project = entries.map(({ fields }) => getField(fields, "project")).find(Boolean) ?? null;
+    for (const entry of entries) {
       const complain = complainTo(this.problems, document.file, entry.block.start);
       const candidate = candidateOf(entry, document.file, today, complain);
+      // A line that was typed afresh is about the same project as the lines beside it.
+      if (entry.fields.size === 0 && !hasTag(entry.tags, "global")) candidate.project = project;
       const earlier = this.lines.get(candidate.id);
       // After a merge one candidate can stand twice; the copy that was decided counts.
       const counts = earlier && earlier.candidate.verdict !== "pending" ? earlier.candidate : candidate;

@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { readJson, writeJson } from "./json-files.js";
 import type { Layout } from "./layout.js";
+import { gitRoot, mainCheckout, realFolder } from "./repository.js";
 
 /** The project tied to each folder, by its real path. Paths differ between machines, so these stay local. */
 export type Links = Record<string, string>;
@@ -22,14 +22,12 @@ export async function unlinkProject(layout: Layout, project: string): Promise<vo
   if (others.length < links.length) await writeLinks(layout, Object.fromEntries(others));
 }
 
-/** The project tied to this folder or the nearest one above it. */
+/** The project tied to this folder or the nearest one above it, or else to its repository's main checkout. */
 export function linkedProject(layout: Layout, folder: string): string | undefined {
   const links = readLinks(layout);
-  for (let path = realFolder(folder); ; path = dirname(path)) {
-    if (links[path] !== undefined || dirname(path) === path) return links[path];
-  }
-}
-
-export function realFolder(folder: string): string {
-  return existsSync(folder) ? realpathSync.native(folder) : resolve(folder);
+  const nearest = (path: string): string | undefined =>
+    links[path] ?? (dirname(path) === path ? undefined : nearest(dirname(path)));
+  const linked = nearest(realFolder(folder));
+  const root = linked === undefined ? gitRoot(realFolder(folder)) : undefined;
+  return root ? links[mainCheckout(root)] : linked;
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Candidate } from "../domain/candidate.js";
 import { sameKey } from "../domain/compare.js";
 import { hashOf } from "../domain/ids.js";
 import { readJsonLines, writeJsonLines } from "./json-files.js";
@@ -12,7 +13,7 @@ export interface Review {
   text?: string;
   /** As the person rewrote it. */
   edited?: string;
-  /** A hash of the text, by which a rejection is known after the text has gone. */
+  /** Its `rejectionKey`, by which a rejection is known after the text has gone. */
   hash?: string;
   sources?: string[];
   /** Set for a proposal to merge or retire, which says nothing about how well extraction works. */
@@ -46,6 +47,7 @@ export function isExample({ outcome, text }: Review): boolean {
   return text !== undefined && (outcome === "edited" || outcome === "rejected");
 }
 
-export function hashOfText(text: string): string {
-  return hashOf(sameKey(text));
+/** What is wrong for one project may be right for another, so a rejection holds only where it was made. */
+export function rejectionKey({ text, project }: Pick<Candidate, "text" | "project">): string {
+  return hashOf(sameKey(text), project ?? "");
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { stampOf } from "../domain/dates.js";
 import type { StoredMemory } from "../domain/memory.js";
 import { ChangedMeanwhile, readText, removeFile, writeAtomic } from "./disk.js";
+import type { Heading } from "./markdown/blocks.js";
 import { type Document, parseDocument } from "./markdown/document.js";
 import { editDocument } from "./markdown/document-edit.js";
 import { type Entry, entryFrom } from "./markdown/entry.js";
@@ -14,11 +15,14 @@ export interface Slot {
   memory: StoredMemory;
   entry?: Entry;
   original?: Entry;
+  /** For a new one, the line before which it goes. */
+  at?: number;
 }
 
 /** One topic file with changes that are not saved yet. */
 export class TopicDraft {
   readonly topic: Topic;
+  private readonly headings: Heading[];
   private readonly slots: Slot[] = [];
   private readonly byId = new Map<string, Slot[]>();
   private readonly properties: Properties = {};
@@ -29,6 +33,7 @@ export class TopicDraft {
     private readonly isNew = false,
   ) {
     this.topic = topicOf(document);
+    this.headings = contextHeadings(document, this.topic.topic);
     for (const [at, entry] of document.entries.entries()) {
       this.keep({ memory: this.topic.memories[at] as StoredMemory, entry, original: entry });
     }
@@ -67,13 +72,19 @@ export class TopicDraft {
   /** Throws now what `save` would, so that one bad file does not stop the others in the same write. */
   checkWritable(): void {
     if (!this.writable)
-      editDocument(this.document, { replace: new Map(), append: ["- probe"], appendAt: this.firstSection() });
+      editDocument(this.document, {
+        replace: new Map(),
+        insert: new Map([[this.firstSection(), ["- probe"]]]),
+      });
     this.writable = true;
   }
 
-  append(source: string): StoredMemory {
-    const entry = entryFrom(source);
-    return this.keep({ memory: memoryOf(entry, this.topic, () => {}), entry }).memory;
+  /** Puts a memory under its heading. Only where the file lacks that does `format` get one to write on the line. */
+  append(heading: string | undefined, format: (heading?: string) => string): StoredMemory {
+    const at = heading ? this.endOfSection(heading) : undefined;
+    const entry = entryFrom(format(at === undefined ? heading : undefined));
+    const memory = memoryOf(entry, this.topic, () => {}, heading);
+    return this.keep({ memory, entry, at: at ?? this.firstSection() }).memory;
   }
 
   replace(slot: Slot, source: string): StoredMemory {
@@ -93,13 +104,16 @@ export class TopicDraft {
   /** With `dropIfEmpty`, a file that has nothing left but its frontmatter and title is deleted. */
   async save(root: string, now: Date, dropIfEmpty: boolean): Promise<void> {
     const replace = new Map<Entry, string | null>();
-    const append: string[] = [];
-    for (const { entry, original } of this.slots) {
+    const insert = new Map<number, string[]>();
+    for (const { entry, original, at = Infinity } of this.slots) {
       if (original && entry !== original) replace.set(original, entry?.block.source ?? null);
-      else if (entry && !original) append.push(entry.block.source);
+      else if (entry && !original) {
+        if (!insert.has(at)) insert.set(at, []);
+        insert.get(at)?.push(entry.block.source);
+      }
     }
     const properties = { ...this.properties, updated: stampOf(now) };
-    const text = editDocument(this.document, { replace, append, appendAt: this.firstSection(), properties });
+    const text = editDocument(this.document, { replace, insert, properties });
     const path = join(root, this.document.file);
     const expect = this.isNew ? null : this.document.text;
     if (!dropIfEmpty || !isShell(parseDocument(text, path))) return writeAtomic(path, text, { expect });
@@ -116,9 +130,16 @@ export class TopicDraft {
   }
 
   /** New memories go above the first section, whose heading would give them a context that nobody meant. */
-  private firstSection(): number | undefined {
-    const headings = contextHeadings(this.document, this.topic.topic);
-    return headings.find((heading, at) => heading.text && (at > 0 || heading.level > 1))?.line;
+  private firstSection(): number {
+    const isSection = (heading: Heading, at: number) => heading.text && (at > 0 || heading.level > 1);
+    return this.headings.find(isSection)?.line ?? Infinity;
+  }
+
+  /** The line after the last one with text in that section. */
+  private endOfSection(heading: string): number | undefined {
+    const at = this.headings.findIndex(({ text }) => text === heading);
+    const next = this.headings[at + 1]?.line ?? Infinity;
+    return at < 0 ? undefined : this.document.lines.findLastIndex((line, n) => n < next && line.trim()) + 1;
   }
 }
 

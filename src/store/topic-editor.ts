@@ -49,7 +49,7 @@ export class TopicEditor {
     const draft =
       (named?.topic.topic === topic ? named : others().find((other) => other.topic.topic === topic)) ??
       named ??
-      TopicDraft.create(file, topic, sharedTags({ project, topic }, tags), this.now);
+      TopicDraft.create(file, topic, shelf === "live" ? sharedTags({ project, topic }, tags) : [], this.now);
     draft.checkWritable();
     this.drafts.set(draft.document.file, draft);
     return draft;
@@ -57,7 +57,10 @@ export class TopicEditor {
 
   add(memory: NewMemory): StoredMemory {
     const draft = this.open(memory, "live", memory.tags);
-    return draft.find(memory)[0]?.memory ?? draft.append(formatMemory(memory, draft.topic));
+    return (
+      draft.find(memory)[0]?.memory ??
+      draft.append(memory.heading, (heading) => formatMemory({ ...memory, heading }, draft.topic))
+    );
   }
 
   change(memory: StoredMemory, change: Change): StoredMemory {
@@ -106,8 +109,9 @@ export class TopicEditor {
     const draft = this.open(moved, shelf, moved.tags);
     if (draft === from) return memory;
     const there = draft.find(memory)[0];
-    const source = rehomeMemory(asListItem(slot?.entry as Entry), moved, draft.topic);
-    const result = there ? draft.replace(there, source) : draft.append(source);
+    const format = (heading?: string) =>
+      rehomeMemory(asListItem(slot?.entry as Entry), { ...moved, heading }, draft.topic);
+    const result = there ? draft.replace(there, format(moved.heading)) : draft.append(moved.heading, format);
     this.remove(memory);
     return result;
   }

@@ -44,7 +44,7 @@ export interface Topic extends Header {
 /** Reads a topic file; one that has just been deleted is empty. Throws if it is broken. */
 export function readTopic(root: string, path: string): Topic {
   const document = readDocument(root, path);
-  return topicOf(document ?? { file: path, text: "", lines: [], headings: [], entries: [] });
+  return topicOf(document ?? { file: path, text: "", lines: [], headings: [], entries: [], unread: [] });
 }
 
 export function topicOf(document: Document): Topic {
@@ -53,10 +53,19 @@ export function topicOf(document: Document): Topic {
   const contexts = contextHeadings(document, header.topic);
   const texts = new Map<string, string>();
   let next = 0;
-  const memories = document.entries.map((entry) => {
+  const placed = document.entries.map((entry) => {
     while ((contexts[next]?.line ?? Infinity) < entry.block.start) next++;
+    return { entry, heading: contexts[next - 1]?.text ?? "" };
+  });
+  const lastHeading = new Map(placed.map(({ entry, heading }) => [entry.text, heading]));
+  const underSeveral = new Set(
+    placed.flatMap(({ entry: { text }, heading }) => (heading === lastHeading.get(text) ? [] : text)),
+  );
+  const memories = placed.map(({ entry, heading }) => {
     const complain = complainTo(warnings, document.file, entry.block.start);
-    const memory = memoryOf(entry, header, complain, contexts[next - 1]?.text);
+    const memory = memoryOf(entry, header, complain, heading);
+    // "Left-handed" under one name and under another are two memories.
+    if (!entry.id && underSeveral.has(entry.text)) memory.id = shortId("m", header.file, entry.text, heading);
     if ((texts.get(memory.id) ?? memory.text) !== memory.text) {
       complain(
         `another line has the id ^${memory.id}, so only one is used.`,
@@ -69,11 +78,14 @@ export function topicOf(document: Document): Topic {
   return { ...header, memories, warnings };
 }
 
-/** The headings, with empty text for the file's title and any other that only repeats the topic. */
+/** Each heading with those that it stands under, as `Mara > Looks`, leaving out any that only repeats the topic. */
 export function contextHeadings({ headings }: Document, topic: string): Heading[] {
+  const path: string[] = [];
   return headings.map((heading) => {
     const text = unescapeText(heading.text);
-    return { ...heading, text: tagKey(text) === tagKey(topic) ? "" : text };
+    path.length = heading.level;
+    path[heading.level] = tagKey(text) === tagKey(topic) ? "" : text;
+    return { ...heading, text: path.filter(Boolean).join(" > ") };
   });
 }
 

@@ -82,7 +82,7 @@ export async function move(workspace: Workspace, id: string, destination: Destin
   return changeOne(workspace, id, (memory, versions, editor) => {
     const topic = to.topic === undefined ? memory.topic : cleanName("topic", to.topic);
     const project = named === undefined ? memory.project : named || null;
-    const tags = retag(memory.tags, memory.project, project);
+    const tags = retag(memory.tags, memory, { project, topic });
     let moved = memory;
     if (to.topic !== undefined || named !== undefined) {
       // A move that was cut short leaves the memory in both files.

@@ -2,6 +2,7 @@ import { newMemoryId } from "../domain/ids.js";
 import { isRetired, type Memory, withoutDoubles } from "../domain/memory.js";
 import { findSecrets } from "../privacy/secrets.js";
 import { readErased, tombstoneOf } from "../store/ledger.js";
+import type { Document } from "../store/markdown/document.js";
 import type { TopicEditor } from "../store/topic-editor.js";
 import { listMarkdown } from "../store/topics.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -38,6 +39,7 @@ export async function checkTopics(workspace: Workspace, editor: TopicEditor): Pr
         hint: "Move any lines you want into the original, then delete it.",
       }),
     ),
+    ...editor.all("live").flatMap(({ document }) => unreadIn(document)),
     ...(await secretsIn(workspace, [...live, ...archived])),
     ...backFromForgetting(workspace, [...live, ...archived]),
     ...deadLinks(live, new Set([...live, ...archived].map(({ id }) => id)), editor, fixable),
@@ -47,6 +49,15 @@ export async function checkTopics(workspace: Workspace, editor: TopicEditor): Pr
 }
 
 type Fixable = (line: Memory, fix: () => void) => Check["fix"];
+
+function unreadIn({ file, unread }: Document): Check[] {
+  return unread.slice(0, 1).map((line) => ({
+    area: "files",
+    level: "note",
+    message: `${file}:${line + 1} has a table or a quotation, and those are never recalled.`,
+    hint: "To have it recalled, write each fact as a list item.",
+  }));
+}
 
 async function secretsIn({ settings }: Workspace, lines: Memory[]): Promise<Check[]> {
   const texts = lines.map(({ text, cues, tags, heading = "", quote = "" }) =>

@@ -1,5 +1,5 @@
 import type { Candidate } from "../domain/candidate.js";
-import { compare } from "../domain/compare.js";
+import { compareInPlace } from "../domain/compare/in-place.js";
 import { dayAgo } from "../domain/dates.js";
 import { shortId } from "../domain/ids.js";
 import type { Memory } from "../domain/memory.js";
@@ -69,7 +69,7 @@ export async function consolidate(
 
 function pairOf(a: Memory, b: Memory, cosine: number | undefined): Pair[] {
   const [older, newer] = isEarlier(b, a) ? [b, a] : [a, b];
-  const relation = compare(older.text, newer.text, cosine);
+  const relation = compareInPlace(older, newer, cosine);
   // A project may differ from what holds everywhere else.
   if (relation === "unrelated" || (older.project === null && newer.project !== null && relation !== "repeat"))
     return [];

@@ -26,6 +26,24 @@ test("under --json an error is JSON too", async () => {
   expect(JSON.parse(stdout).error).toMatchObject({ code: "not_found", hint: expect.any(String) });
 });
 
+test("under --json wrong usage is JSON too", async () => {
+  const { stdout, code } = await mem(["recall", "x", "--frobnicate", "--json"]);
+  expect([code, JSON.parse(stdout).error.code]).toEqual([2, "usage"]);
+});
+
+test("add names a memory that the new one seems to correct", async () => {
+  const root = folder({ "global/Home.md": "- I live in Berlin. ^m1\n- I like trains. ^m2\n" });
+  const { stderr } = await mem(["add", "I moved to Lisbon.", "--topic", "Home", "--vault", root]);
+  expect(stderr.match(/mem retire \w+/g)).toEqual(["mem retire m1"]);
+});
+
+test("recall says when there is no such project", async () => {
+  const root = folder({ "projects/shop/T.md": "- Prices are in cents.\n" });
+  const recall = (project) => mem(["recall", "refunds", "--keyword-only", "-p", project, "--vault", root]);
+  expect((await recall("shpo")).stderr).toContain('no project "shpo"');
+  expect((await recall("Shop")).stderr).not.toContain("no project");
+});
+
 test("review away from a terminal names the flags", async () => {
   const root = folder({ "inbox/mine.md": "- [ ] something\n" });
   expect(await mem(["review", "--vault", root])).toMatchObject({

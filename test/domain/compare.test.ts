@@ -15,6 +15,7 @@ describe("sameKey", () => {
     ["pages 1, 2", "pages 12"],
     ["a != b", "a = b"],
     ["ignore .env", "ignore env"],
+    ["use grep -r", "use grep -R"],
   ])("%s is not %s", (a, b) => expect(sameKey(a)).not.toBe(sameKey(b)));
 });
 
@@ -41,6 +42,7 @@ describe("compare", () => {
     ["The choir has 14 singers.", "The choir has 17 singers."],
     ["试读章节是三章", "试读章节是五章"],
     ["我有驾照", "我没有驾照"],
+    ["We use Redis for the mail queue.", "Let's switch the mail queue from Redis to Kafka."],
     ["前端用 React", "前端改用 Svelte"],
   ])("%s is replaced by %s", (older, newer) => expect(compare(older, newer)).toBe("replaces"));
 
@@ -73,6 +75,8 @@ describe("compare", () => {
     ["每年四月交税", "每年十月交税"],
     ["I write books for teachers.", "I write books about teachers."],
     ["A调用B", "B调用A"],
+    ["I have a niece who is 5.", "I have a niece who is 9."],
+    ["Always use cp -r.", "Always use cp -R."],
     ["Billing uses Search.", "Search uses Billing."],
     ["Tom is Ann's boss.", "Ann is Tom's boss."],
     ["小周喜欢小吴", "小吴喜欢小周"],
@@ -90,4 +94,8 @@ describe("compare", () => {
     const start = "The importer reads every row. ".repeat(20);
     expect(compare(`${start}It skips blanks.`, `${start}It keeps blanks.`)).toBe("similar");
   });
+});
+
+test("a correction of half a sentence is shown as similar, and retires nothing", () => {
+  expect(compare("My name is Ines and I live in Berlin.", "I moved to Lisbon.")).toBe("similar");
 });

@@ -1,5 +1,7 @@
 import { text as readAll } from "node:stream/consumers";
-import type { AddOptions } from "../../index.js";
+import { compareInPlace } from "../../domain/compare/in-place.js";
+import { withoutDoubles } from "../../domain/memory.js";
+import type { AddOptions, Memory, Vault } from "../../index.js";
 import type { Command } from "../command.js";
 import { describeMemory } from "../describe.js";
 import {
@@ -10,7 +12,7 @@ import {
   type ProjectFlags,
   projectOptions,
 } from "../options.js";
-import { plain } from "../output.js";
+import { oneLine, plain } from "../output.js";
 
 type Flags = Omit<AddOptions, "project" | "pinned"> & ProjectFlags & { pin?: boolean };
 
@@ -38,6 +40,26 @@ export default {
     const project = replaces && !flags.global ? flags.project : await currentProject(vault, flags);
     const memory = await vault.add(text, { topic, project, tags, cues, layer, kind, replaces, pinned });
     const next = `Stored in ${plain(memory.file)}${memory.replaces ? `, replacing ${memory.replaces}` : ""}.`;
-    return { json: memory, text: describeMemory(memory), next };
+    const outdated = replaces || flags.json ? [] : await contradictedBy(vault, memory);
+    const hints = outdated.map(
+      (old) => `It seems to correct "${oneLine(old.text)}". If so, run: mem retire ${old.id}`,
+    );
+    return { json: memory, text: describeMemory(memory), next: [next, ...hints].join("\n") };
   },
 } satisfies Command<Flags>;
+
+/** Looks in its topic and among its keyword matches, so that adding never waits for the model. */
+async function contradictedBy(vault: Vault, memory: Memory): Promise<Memory[]> {
+  const { text, project, topic } = memory;
+  const near = await vault.recall(text, {
+    project,
+    keywordOnly: true,
+    minRelevance: 0,
+    limit: 8,
+    count: false,
+  });
+  const others = [...near.memories, ...(await vault.list({ project, topic })).slice(-30)];
+  return withoutDoubles(others).filter(
+    (other) => other.project === project && compareInPlace(other, memory) === "replaces",
+  );
+}

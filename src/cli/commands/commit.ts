@@ -1,6 +1,6 @@
 import type { Committed } from "../../index.js";
 import type { Command, Result } from "../command.js";
-import { listMemories } from "../describe.js";
+import { listMemories } from "../lists.js";
 import { count, memories, plain } from "../output.js";
 
 export default {

@@ -1,6 +1,6 @@
 import { atTerminal } from "../ask.js";
 import type { Command } from "../command.js";
-import { listCandidates } from "../describe.js";
+import { listCandidates } from "../lists.js";
 import { extractorOption } from "../options.js";
 import { count, oneLine, paint, print, say } from "../output.js";
 import { reviewAtTerminal } from "../review/session.js";

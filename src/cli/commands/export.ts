@@ -68,6 +68,7 @@ export default {
       };
     }
     const ids = flags.all || names.includes("-") ? undefined : await pickIds(vault, inputs, flags);
+    if (ids?.length === 0) return { ...stored([]), next: "None was chosen. The space bar ticks one." };
     return stored(await vault.export(inputs, { ...options, ids }));
   },
 } satisfies Command<Flags>;

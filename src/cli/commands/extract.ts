@@ -4,7 +4,7 @@ import { askProject, atTerminal, confirmed } from "../ask.js";
 import { inputsFrom, type ReadFlags, readOptions, readOptionsFrom } from "../choose-conversations.js";
 import { clip, table } from "../columns.js";
 import type { Call, Command } from "../command.js";
-import { listCandidates, listMemories } from "../describe.js";
+import { listCandidates, listMemories } from "../lists.js";
 import {
   currentProject,
   extractorOption,
@@ -94,7 +94,8 @@ async function fromConversations(vault: Vault, { args, flags }: Call<Flags>): Pr
     archive: flags.archive,
     approve: (plan) => approve(plan, flags),
     chooseProject: atTerminal(flags)
-      ? (projects) => askProject("Which project is this about?", projects)
+      ? (projects) =>
+          askProject("Which project is this about? One answer holds for every conversation here.", projects)
       : undefined,
   });
   const { extractor, usage, failures, remaining, conversations, messages } = result;
@@ -137,13 +138,15 @@ async function approve(
   return !isLarge || confirmed(flags, "Go ahead?");
 }
 
-function outcomeOf(result: Proposed | Extracted, { showFiltered }: Flags): string {
+const REFILE = " What was found before keeps its project; `mem review` or `mem move` changes that.";
+
+function outcomeOf(result: Proposed | Extracted, { showFiltered, project }: Flags): string {
   const { candidates, filtered, confirmed: again, overflow, committed } = result;
   const nothingRead = "messages" in result && result.messages + filtered.length + candidates.length === 0;
   if (nothingRead) {
     if (result.remaining + result.failures.length > 0) return "";
     return result.conversations.length > 0
-      ? "Nothing new to read."
+      ? `Nothing new to read.${project ? REFILE : ""}`
       : "Nothing to read. Name a transcript, or run `mem export` first.";
   }
   return [

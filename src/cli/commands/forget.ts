@@ -1,7 +1,7 @@
 import { type ForgetTarget, type Forgotten, MemError } from "../../index.js";
 import { confirmed } from "../ask.js";
 import type { Command } from "../command.js";
-import { listMemories } from "../describe.js";
+import { listMemories } from "../lists.js";
 import { type ChangeFlags, changeOptions } from "../options.js";
 import { count, memories, oneLine, print } from "../output.js";
 

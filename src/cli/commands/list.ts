@@ -1,5 +1,5 @@
 import type { Command } from "../command.js";
-import { listMemories } from "../describe.js";
+import { listMemories } from "../lists.js";
 import { type FilterFlags, filterOptions, namedProject } from "../options.js";
 
 export default {

@@ -1,7 +1,7 @@
 import { confirmed } from "../ask.js";
 import { table } from "../columns.js";
 import type { Call, Command, Result } from "../command.js";
-import { listMemories } from "../describe.js";
+import { listMemories } from "../lists.js";
 import { type ChangeFlags, changeOptions } from "../options.js";
 import { memories, oneLine, print } from "../output.js";
 

@@ -2,7 +2,7 @@ import type { Layer, Memory } from "../../index.js";
 import { askMany, askOne, confirmed } from "../ask.js";
 import { clip } from "../columns.js";
 import type { Command } from "../command.js";
-import { listMemories } from "../describe.js";
+import { listMemories } from "../lists.js";
 import {
   type ChangeFlags,
   changeOptions,

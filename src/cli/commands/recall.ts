@@ -1,9 +1,10 @@
 import { text as readAll } from "node:stream/consumers";
-import type { Recalled, RecallResult } from "../../index.js";
+import { findProject } from "../../domain/filter.js";
+import type { Recalled, RecallResult, Vault } from "../../index.js";
 import type { Command } from "../command.js";
 import { describeMemory } from "../describe.js";
 import { type FilterFlags, filterFrom, filterOptions, numberOption } from "../options.js";
-import { paint } from "../output.js";
+import { oneLine, paint } from "../output.js";
 
 interface Flags extends FilterFlags {
   limit?: number;
@@ -37,7 +38,8 @@ export default {
     const text = result.memories
       .map((memory, at) => describeMemory(memory, `${at + 1}. `) + explanationOf(memory))
       .join("\n");
-    return { json: result, text, next: whatElse(result) };
+    const unknown = flags.json ? undefined : await unknownProject(vault, flags.project, result);
+    return { json: result, text, next: unknown ?? whatElse(result) };
   },
 } satisfies Command<Flags>;
 
@@ -47,6 +49,17 @@ function explanationOf({ score, explain }: Recalled): string {
   return explain
     ? `\n   ${paint.dim(parts.map(([name, value]) => `${name} ${shown(value)}`).join(", "))}`
     : "";
+}
+
+async function unknownProject(
+  vault: Vault,
+  name: string | undefined,
+  { memories }: RecallResult,
+): Promise<string | undefined> {
+  if (!name || memories.some(({ project }) => project !== null)) return undefined;
+  const names = (await vault.projects()).map((project) => project.name);
+  if (findProject(name, names)) return undefined;
+  return `There is no project "${oneLine(name)}", so only global/ was searched. \`mem project list\` shows them.`;
 }
 
 function whatElse({ memories, more, weaker }: RecallResult): string | undefined {

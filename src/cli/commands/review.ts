@@ -2,7 +2,7 @@ import { findById } from "../../domain/lookup.js";
 import { MemError, type Verdict } from "../../index.js";
 import { atTerminal } from "../ask.js";
 import type { Command } from "../command.js";
-import { listCandidates } from "../describe.js";
+import { listCandidates } from "../lists.js";
 import { splitList } from "../options.js";
 import { reviewAtTerminal } from "../review/session.js";
 

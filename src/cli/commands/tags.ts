@@ -2,7 +2,7 @@ import { MemError, type Memory } from "../../index.js";
 import { atTerminal, confirmed } from "../ask.js";
 import { table } from "../columns.js";
 import type { Call, Command, Result } from "../command.js";
-import { listMemories } from "../describe.js";
+import { listMemories } from "../lists.js";
 import { type ChangeFlags, changeOptions } from "../options.js";
 import { memories, oneLine } from "../output.js";
 

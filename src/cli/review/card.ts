@@ -1,7 +1,7 @@
 import { placeOf } from "../../domain/memory.js";
 import type { Candidate, Memory } from "../../index.js";
-import { sideBySide } from "../columns.js";
-import { hanging, oneLine, paint, plain } from "../output.js";
+import { sideBySide, wrapped } from "../columns.js";
+import { oneLine, paint, plain } from "../output.js";
 
 /** A candidate with its evidence and destination, beside whatever it may replace. */
 export function card(
@@ -37,7 +37,7 @@ export function card(
     "",
     head,
     paint.bold(plain(text)),
-    ...(quote ? [row("said", `“${hanging(quote, " ".repeat(10))}”`)] : []),
+    ...(quote ? [row("said", wrapped(`“${quote}”`, " ".repeat(10)))] : []),
     row("on", date),
     row(
       "to",

@@ -16,6 +16,8 @@ export interface Claim {
   /** The terms of the words that were written with a capital. */
   names: string[];
   attribute?: Attribute;
+  /** The names of the attributes that any of its clauses gives a value to. */
+  mentions: string[];
   /** What it says is given up: the Y of "X instead of Y". */
   givenUp?: { value: string[]; rest: string[] };
   /** It says that something changed. */
@@ -58,6 +60,9 @@ function takeApart(statement: string): Claim {
     hasReason: reason !== undefined,
     names: termsOf(fold(statement.match(/\b\p{Lu}[\p{L}.]*/gu)?.join(" ") ?? "")),
     attribute: readAttribute(main),
+    mentions: claimed
+      .split(ANY_CLAUSE)
+      .flatMap((clause) => readAttribute(clause.replace(OPENING, ""))?.name ?? []),
     givenUp: readGivenUp(claimed),
     isChange: CHANGE.test(folded),
     isSwitch: SWITCH.test(folded),
@@ -81,6 +86,7 @@ const OPENING = pattern`^(?:(?:${SPEAKER}|${LEAD_IN})[ ,:]*){1,5}`;
 const RANKING = /^(?:比起|相比于?)([^,]+),(?:用户|我)?还?是?更?(?:喜欢|偏好|倾向于?)([^,]+)$/;
 const STANDING = everywhere(pattern`,? (?:from now on|going forward)\b|今后|以后(?=都|一律|改|不)`);
 const CLAUSE_END = /(?<!\d),|,(?!\d)|[;。]|\. /;
+const ANY_CLAUSE = /[,;。] ?(?:and )?| and (?=i |my )/;
 const REASON = /,? (?:because|since(?! \d| last))\b|,?因为/;
 
 const CHANGE_VERB = anyOf`
@@ -117,7 +123,7 @@ function asState(text: string): string {
 
 const GIVING_UP = [
   pattern`\b(?:instead of|rather than|in place of|no longer us(?:es?|ing)|stopped using|dropped|dropping|, not) (?<value>[^,;]+?)(?= for | in | because |[,;]|$)`,
-  pattern`\b${CHANGE_VERB}(?<kept> [^,;]{0,40}?)? (?:away )?(?:from|off) (?<value>[^,;]+?)(?= to |[,;]|$)`,
+  pattern`(?:\b${CHANGE_VERB}|^(?:let's )?(?:switch|change|move|migrate))(?<kept> [^,;]{0,40}?)? (?:away )?(?:from|off) (?<value>[^,;]+?)(?= to |[,;]|$)`,
   pattern`\breplac(?:e|ed|ing) (?<value>[^,;]+?) with\b`,
   pattern`(?:不再使?用|不用|弃用|放弃|而不是|而非|代替|替代|取代) ?(?<value>[^,;。]+?)(?=了|改|换|[,;。]|$)`,
   pattern`[从由把] ?(?<value>[^,;。]+?)${CHANGE_VERB_CHINESE}[用成为到至]了?`,

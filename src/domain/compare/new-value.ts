@@ -41,7 +41,7 @@ const RATE = pattern`\b${anyOf`each | every | per | max(?:imum)? | min(?:imum)? 
   |${anyOf`每 | 以[内上下] | 左右 | 缩进 | 超时 | 限 | 岁 | 最[多少]`}`;
 /** A number that picks something out: an order, a day, an hour, "the 2 kg bag". */
 const BEFORE_LABEL =
-  /(?:\b(?:an?|the|at|port|status|(?:number|id|code)(?: is|:)?)|(?:号码?|编码|端口) ?[是为:]?) ?#?$/;
+  /(?:\b(?:an?|the|at|(?:who|that|which)(?:'s| is| are)|port|status|(?:number|id|code)(?: is|:)?)|(?:号码?|编码|端口) ?[是为:]?) ?#?$/;
 const AFTER_LABEL =
   /^ ?(?:[ap]m\b|st\b|nd\b|rd\b|th\b|:\d|[点号月日]|端口|[^\d,]{0,2}的|(?:[a-z]+ ){0,2}(?:is|are|has|costs|lasts|expires|uses|runs)\b|[每是])/;
 

@@ -1,5 +1,6 @@
 import { fold } from "../../domain/fold.js";
 import type { Kind } from "../../domain/memory.js";
+import { anyOf, pattern } from "../../domain/patterns.js";
 import { CHINESE } from "./chinese/grammar.js";
 import { languageOf } from "./classify.js";
 import { CUES, SUBJECTS } from "./lexicon.js";
@@ -28,17 +29,23 @@ export function fileUnder(
       [...names[side], ...names.chinese, ...names.english].map(known).find(Boolean) ??
       names[side][0]);
   const cues = CUES.filter(({ words }) => words.test(plain)).flatMap((entry) => entry[side]);
+  const isAboutThePerson =
+    subject?.isWork && said.kind === "fact"
+      ? said.personal && /^(?:i|my)\b|^我(?!们)/.test(plain)
+      : said.personal;
   return {
     topic,
     cues: [...new Set(cues)].filter((cue) => !plain.includes(cue) && cue !== fold(topic)).slice(0, MOST_CUES),
-    personal:
-      subject?.isWork && said.kind === "fact"
-        ? said.personal && /^(?:i|my)\b|^我(?!们)/.test(plain)
-        : said.personal,
+    personal: isAboutThePerson && !THIS_WORK.test(plain),
   };
 }
 
 const MOST_CUES = 5;
+
+/** A taste that is said of the work in hand may not hold in other work. */
+const THIS_WORK = pattern`\b(?:this|the|our) (?:\w+ )?${anyOf`project | repo(?:sitory)? | monorepo | codebase | novel | manuscript`}\b
+  |\b(?:this|our) (?:\w+ )?${anyOf`app | service | package | library | team | book | story | series`}\b
+  |(?:这[个本部篇套]?|本|我们的?)${anyOf`项目 | 仓库 | 代码库 | 应用 | 服务 | 团队 | 书 | 小说 | 故事 | 系列 | 专栏 | 稿`}`;
 
 type Names = Record<"english" | "chinese", [string, ...string[]]>;
 

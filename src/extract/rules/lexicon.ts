@@ -57,7 +57,7 @@ const HOME = wordsOf(
   anyOf`住在 | 居住 | 定居 | 搬[到家去] | 老家 | 家乡`,
 );
 const JOB = wordsOf(
-  anyOf`works? (?:at|for|as) | job | employer | manager | boss | colleague | engineer | developer | designer | teacher | nurse | freelanc\w+`,
+  anyOf`works? (?:at|for|as) | (?:my|new|day|first|\w+-time) job | job (?:title|offer|interview|search|hunt\w*) | employer | manager | boss | colleague | engineer | developer | designer | teacher | nurse | freelanc\w+`,
   anyOf`工作(?![日流]) | 上班 | 职[业位] | [入任]职 | 跳槽 | 同事 | 老板 | 工程师 | 程序员 | 设计师 | 经理 | [老教律]师 | 护士`,
 );
 const ORDER = wordsOf(

@@ -1,4 +1,5 @@
 import type { Kind, Layer } from "../../domain/memory.js";
+import { anyOf, pattern } from "../../domain/patterns.js";
 import { isBareRequest, opensWithRequest, requestIn, sentencesAskedFor } from "./asked-for.js";
 import { kindOf, languageOf, layerOf, shapeOf } from "./classify.js";
 import { fileUnder } from "./filing.js";
@@ -58,6 +59,10 @@ export function proposeByRules(
     const next = sentences[index + 1];
     const isContinued = next !== undefined && continues(sentence, verdict, next);
     if (isContinued) index++;
+    if (takesBack(sentences[index + 1]?.plain ?? "")) {
+      passedOver.push({ text: typed, reason: TAKEN_BACK });
+      continue;
+    }
     const last = isContinued ? next : sentence;
     const words = text.slice(
       sentence.start + verdict.start,
@@ -87,6 +92,17 @@ export function describeNote(text: string, known: Known, heading?: string): Rule
   const traits = { kind, confidence: 1, personal: shape?.personal ?? false };
   return { ...describe(text, traits, known, heading), text, quote: text };
 }
+
+export const TAKEN_BACK = "taken back";
+
+/** Whether a text opens by withdrawing what was said just before it. */
+export function takesBack(text: string): boolean {
+  return RETRACTION.test(foldInPlace(text.slice(0, 60)));
+}
+
+const RETRACTION = pattern`^\(?(?:(?:no|nah|ok|oh|wait|actually|sorry|lol|haha+|哈哈+|不对|算了|好吧)[ ,!]*)*${anyOf`
+  (?:i'm |i was )?(?:just |only )?(?:kidding|joking) | jk | (?:scratch|strike|forget|ignore) that | i take (?:that|it) back
+  我?是?开个?玩笑的?[啦哈]? | 逗你玩?的 | 骗你的 | 当我没说`}(?:[,.。!)]|$)`;
 
 const SHORT_MESSAGE = 200;
 const SHORTEST_MEMORY = 5;

@@ -28,11 +28,15 @@ const ENDS_WITH_ID = /\s\^[A-Za-z\d-]+\s*$/;
 const parser = new MarkdownIt({ html: true });
 parser.core.ruler.enableOnly(["normalize", "block"]);
 
-/** Finds the blocks and headings in `lines`, which have no line ends. */
-export function findBlocks(lines: string[], file: string): { blocks: Block[]; headings: Heading[] } {
+/** Finds the blocks and headings in `lines`, which have no line ends, and where tables and quotations start. */
+export function findBlocks(
+  lines: string[],
+  file: string,
+): { blocks: Block[]; headings: Heading[]; unread: number[] } {
   const tokens = parser.parse(lines.join("\n"), {});
   const blocks: Block[] = [];
   const headings: Heading[] = [];
+  const unread: number[] = [];
   let item: Block | undefined;
   for (const [at, token] of tokens.entries()) {
     if (!token.map) continue;
@@ -49,6 +53,8 @@ export function findBlocks(lines: string[], file: string): { blocks: Block[]; he
       headings.push({ text: tokens[at + 1]?.content ?? "", level: Number(token.tag[1]), line: start });
     } else if (token.level === 0 && token.type === "paragraph_open") {
       blocks.push({ source: "", start, end, isItem: false, leadLines: end - start, codeLines: new Set() });
+    } else if (token.level === 0 && /^(?:table|blockquote)_open$/.test(token.type)) {
+      unread.push(start);
     } else if (token.level === 1 && token.type === "list_item_open") {
       const lead = tokens[at + 1];
       const leadLines = lead?.type === "paragraph_open" && lead.map ? lead.map[1] - start : 0;
@@ -59,7 +65,7 @@ export function findBlocks(lines: string[], file: string): { blocks: Block[]; he
     }
   }
   const separate = blocks.flatMap((block) => splitAfterIds(block, lines));
-  return { blocks: outsideComments(separate.map((block) => withSource(block, lines))), headings };
+  return { blocks: outsideComments(separate.map((block) => withSource(block, lines))), headings, unread };
 }
 
 /** CommonMark joins an unindented line to the one above. After a block id, the person meant a new memory. */

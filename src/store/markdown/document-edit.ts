@@ -6,9 +6,8 @@ import { type Properties, withProperties } from "./frontmatter.js";
 export interface DocumentEdit {
   /** New sources for entries; `null` removes one. */
   replace: Map<Entry, string | null>;
-  append: string[];
-  /** The line before which to put new entries; by default, the end. */
-  appendAt?: number;
+  /** New entries, by the line before which they go. `Infinity` is the end. */
+  insert: Map<number, string[]>;
   /** New values for frontmatter keys. Ignored when there is no frontmatter. */
   properties?: Properties;
 }
@@ -20,7 +19,7 @@ export function editDocument(document: Document, edit: DocumentEdit): string {
     const source = edit.replace.get(entry);
     return source === null ? [] : [source === undefined ? entry : entryFrom(source)];
   });
-  const expected = textsOf([...kept, ...edit.append.map(entryFrom)]);
+  const expected = textsOf([...kept, ...[...edit.insert.values()].flat().map(entryFrom)]);
   // Taking lines out can join their neighbours; a blank line in their place keeps them apart.
   for (const gap of [[], [""]]) {
     const text = splice(document, edit, gap);
@@ -60,14 +59,18 @@ function splice(document: Document, edit: DocumentEdit, gap: string[]): string {
     ]);
   }
 
-  const at = edit.appendAt ?? slots.length;
-  const [before, after] = [slots.slice(0, at).join(""), slots.slice(at).join("")];
-  const bom = document.text.startsWith("\ufeff") ? "\ufeff" : "";
-  if (edit.append.length === 0) return bom + before + after;
-  const lastLine = document.lines.findLastIndex((line, index) => index < at && line.trim());
-  const continuesList = document.entries.some(({ block }) => block.isItem && block.end === lastLine + 1);
-  const ended = before === "" || /[\r\n]$/.test(before) ? "" : newLine;
-  const spaced = continuesList || !before.trim() || /\n\r?\n$/.test(before) ? "" : newLine;
-  const added = edit.append.join("\n").replaceAll("\n", newLine) + newLine;
-  return bom + before + ended + spaced + added + (/^\S/.test(after) ? newLine : "") + after;
+  let text = "";
+  let done = 0;
+  for (const [at, sources] of [...edit.insert].sort(([a], [b]) => a - b)) {
+    if (sources.length === 0) continue;
+    text += slots.slice(done, at).join("");
+    done = at;
+    const lastLine = document.lines.findLastIndex((line, index) => index < at && line.trim());
+    const continuesList = document.entries.some(({ block }) => block.isItem && block.end === lastLine + 1);
+    const ended = text === "" || /[\r\n]$/.test(text) ? "" : newLine;
+    const spaced = continuesList || !text.trim() || /\n\r?\n$/.test(text) ? "" : newLine;
+    text += ended + spaced + sources.join("\n").replaceAll("\n", newLine) + newLine;
+    if (/^\S/.test(slots[at] ?? "")) text += newLine;
+  }
+  return (document.text.startsWith("\ufeff") ? "\ufeff" : "") + text + slots.slice(done).join("");
 }

@@ -16,6 +16,8 @@ export interface Document {
   frontmatter?: Frontmatter;
   headings: Heading[];
   entries: Entry[];
+  /** The first line of each table and quotation, which hold no memories. */
+  unread: number[];
   /** Set when it holds a merge's conflict markers: it can be read, but not written. */
   conflict?: MemError;
 }
@@ -40,14 +42,14 @@ export function parseDocument(text: string, file: string): Document {
     marker < 0 ? [...lines] : lines.map((line) => (/^([<=>|])\1{6}(?: |$)/.test(line) ? "" : line));
   const frontmatter = readFrontmatter(body, file);
   if (frontmatter) body.fill("", frontmatter.open, frontmatter.close + 1);
-  const { blocks, headings } = findBlocks(body, file);
+  const { blocks, headings, unread } = findBlocks(body, file);
   const huge = blocks.find((block) => block.source.length > MAX_ENTRY_LENGTH);
   if (huge) {
     const message = `${file}:${huge.start + 1}: one memory is longer than 200,000 characters.`;
     throw new MemError("too_large", message, "Split it with blank lines.");
   }
   const entries = blocks.map(parseEntry).filter((entry) => entry.text);
-  const document: Document = { file, text, lines, frontmatter, headings, entries };
+  const document: Document = { file, text, lines, frontmatter, headings, entries, unread };
   if (marker >= 0) {
     const hint = "Keep the lines you want and delete the <<<<<<<, ======= and >>>>>>> lines.";
     document.conflict = new MemError(

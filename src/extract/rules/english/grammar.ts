@@ -7,7 +7,8 @@ const FILLER = anyOf`
   (?:ok(?:ay)?|alright|sure|fine|oh|well|yeah|yes|no|nope|right|great|good|cool|thanks|thank you|sorry|look|listen|hmm+|again)(?=[,:!])
   (?:hi|hello|hey)(?: there| claude)? | ok(?:ay)? | oh | and | but | so | also | plus | actually | anyway | honestly | personally
   by the way | btw | (?:just )?fyi | (?:just )?so you know | for (?:context|reference|background) | heads[ -]up | p\.?s\.?
-  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | note that | pls | plz | as you know | as i said`;
+  one more thing | (?:quick )?(?:update|correction|context|background)(?=:) | to be clear | note that | pls | plz | as you know
+  (?:as|like) i (?:said|mentioned|told you)(?: before| earlier)?`;
 
 /** What may stand before the verb of a request: who is asked, how politely and how firmly. */
 const ASKING = anyOf`

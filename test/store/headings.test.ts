@@ -1,0 +1,75 @@
+import { describe, expect, test } from "vitest";
+import { read } from "../support/folders.js";
+import { scratchVault } from "../support/open.js";
+
+const FILE = "projects/novel/Cast.md";
+const CAST = `# Cast
+
+## Mara
+
+- Age is 30.
+
+### Habits
+
+- Left-handed.
+
+## Joss
+
+- Age is 25.
+
+### Habits
+
+- Left-handed.
+`;
+const open = () => scratchVault({ files: { [FILE]: CAST } });
+const find = async (vault, text) => (await vault.list()).find((memory) => memory.text === text);
+
+describe("a line takes its subject from its headings", () => {
+  test("the same line under two names is two memories, which doctor leaves alone", async () => {
+    const { vault, root } = await open();
+    const { memories } = await vault.recall("left-handed");
+    expect(memories.map(({ heading }) => heading).sort()).toEqual(["Joss > Habits", "Mara > Habits"]);
+    await vault.doctor({ fix: true });
+    expect(read(root, FILE)).toBe(CAST);
+
+    await vault.retire(memories[0].id);
+    expect((await vault.recall("left-handed")).memories.map(({ id }) => id)).toEqual([memories[1].id]);
+  });
+
+  test("lines under two names, or in two people's files, do not correct each other", async () => {
+    const files = {
+      [FILE]: CAST,
+      "global/Ada.md": "- Lives in Berlin. <!-- date=2026-02-01 -->\n",
+      "global/Bo.md": "- Lives in Paris. <!-- date=2026-02-02 -->\n",
+    };
+    const { vault, say } = await scratchVault({ files });
+    expect((await vault.consolidate({ dryRun: true })).candidates.filter((c) => c.replacedBy)).toEqual([]);
+    const { candidates } = await say("Remember that I live in Lisbon now.");
+    expect(candidates.map(({ replaces }) => replaces)).toEqual([undefined]);
+  });
+
+  test("a replacement goes under the old line's heading", async () => {
+    const { vault, root } = await open();
+    await vault.add("Age is 26.", { replaces: (await find(vault, "Age is 25.")).id });
+    expect(read(root, FILE)).toMatch(/## Joss\n\n- ~~Age is 25.*\n- Age is 26.*\n\n### Habits/);
+    expect((await find(vault, "Age is 26.")).heading).toBe("Joss");
+  });
+
+  test("a restored line returns to its heading, with the tags that it had", async () => {
+    const { vault, root } = await open();
+    const { id } = await find(vault, "Age is 25.");
+    await vault.archive([id]);
+    await vault.restore(id);
+    expect(read(root, FILE)).toMatch(/## Joss\n\n- Age is 25.*\n\n+### Habits/);
+    expect(read(root, FILE)).not.toContain("heading=");
+    expect(await find(vault, "Age is 25.")).toMatchObject({ id, heading: "Joss", tags: [] });
+  });
+});
+
+test("doctor says that a table is not recalled", async () => {
+  const files = { [FILE]: "- One fact.\n\n| Name | Age |\n|---|---|\n| Mara | 30 |\n" };
+  const { vault } = await scratchVault({ files });
+  expect((await vault.doctor()).map(({ message }) => message)).toContainEqual(
+    expect.stringContaining(`${FILE}:3 has a table`),
+  );
+});
