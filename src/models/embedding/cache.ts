@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { platformFolders } from "../../config/folders.js";
 import { type ErrorCode, MemError } from "../../domain/errors.js";
 import { writeAtomic } from "../../store/disk.js";
@@ -20,7 +21,9 @@ interface Failure {
 /** Where a model is kept. Its lock, partial download and last failure lie beside it, under suffixes. */
 export function cachePath(model: string, endpoint = ""): string {
   const label = (model.split(/[\\/]/).findLast(Boolean) ?? "").replace(/[^\w-]/g, "_").slice(0, 60);
-  return join(platformFolders().cache, "models", `${label}-${digest(FORMAT, model, endpoint).slice(0, 8)}`);
+  // Not `digest`: every recall comes through here, and node:crypto is slow to load.
+  const checksum = crc32(JSON.stringify([FORMAT, model, endpoint])).toString(16);
+  return join(platformFolders().cache, "models", `${label}-${checksum}`);
 }
 
 /** All in the cache can be made again, so a file that cannot be read counts as absent. */
