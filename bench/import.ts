@@ -60,9 +60,9 @@ function chat(index: number): string {
   return `${index ? "," : ""}${JSON.stringify({ uuid: `chat-${index}`, name: prose(4), chat_messages: messages })}\n`;
 }
 
-/** A Claude Code record: a prompt, a reply, then four tool calls with their results. */
-function record(index: number): string {
-  const step = index % 10;
+/** A Claude Code record: a prompt, a reply, then `calls` tool calls with their results. */
+function record(index: number, calls: number): string {
+  const step = index % (2 + 2 * calls);
   const call = { type: "tool_use", id: `t${index}`, name: "Bash", input: { command: prose(10) } };
   const result = { type: "tool_result", tool_use_id: `t${index - 1}`, content: passage(index) };
   const content = step < 2 ? [{ type: "text", text: prose(step ? 150 : 30) }] : [step % 2 ? result : call];
@@ -121,10 +121,15 @@ try {
   for (const share of [scale / 4, scale]) {
     const [chats, log] = [join(scratch, "conversations.json"), join(scratch, "log.jsonl")];
     await pipeline(filled(1024 * MB * share, chat, "[\n", "]\n"), createWriteStream(chats));
-    await pipeline(filled(200 * MB * share, record), createWriteStream(log));
     measure("conversations.json", chats, statSync(chats).size);
     measure("the same, zipped", await zipped(chats), statSync(chats).size);
-    measure("Claude Code log", log, statSync(log).size);
+    for (const calls of [4, 0]) {
+      await pipeline(
+        filled(200 * MB * share, (index) => record(index, calls)),
+        createWriteStream(log),
+      );
+      measure(calls ? "Claude Code log" : "the same, with no tool calls", log, statSync(log).size);
+    }
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

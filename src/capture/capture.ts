@@ -53,12 +53,15 @@ export async function* capture(
 
 async function prepare(original: Conversation, masker: Masker): Promise<Incoming> {
   const { messages } = original;
-  const [title = "", ...texts] = await masker.texts([original.title, ...messages.map(({ text }) => text)]);
+  const [title = ""] = await masker.texts([original.title]);
+  const texts = await masker.texts(messages.map(({ text }) => text));
   return {
     conversation: {
       ...original,
       title,
-      messages: messages.map((message, at) => ({ ...message, text: texts[at] ?? "" })),
+      messages: messages.map((message, at) =>
+        texts[at] === message.text ? message : { ...message, text: texts[at] ?? "" },
+      ),
     },
     keys: messageKeys(original),
     offRecord: messages.some(({ role, text }) => role === "user" && asksOffRecord(text)),

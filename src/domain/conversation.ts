@@ -29,3 +29,15 @@ export function withoutContextBlocks(text: string): string {
   const cutShort = new RegExp(`<${CONTEXT_TAG}>\\r?\\n[^]*`);
   return text.slice(0, closed).replace(block, "") + text.slice(closed).replace(cutShort, "");
 }
+
+/** A conversation as one line of JSON, in pieces, since it can be hundreds of megabytes. */
+export function* jsonPieces({ id, title, cwd, messages }: Conversation): Generator<string> {
+  let piece = `${JSON.stringify({ id, title, cwd }).slice(0, -1)},"messages":[`;
+  for (const [at, message] of messages.entries()) {
+    piece += (at > 0 ? "," : "") + JSON.stringify(message);
+    if (piece.length < 65_536) continue;
+    yield piece;
+    piece = "";
+  }
+  yield `${piece}]}\n`;
+}

@@ -7,7 +7,7 @@ import { MemError, systemCode } from "../domain/errors.js";
 import { flushFolder, readText, removeFile, writeAtomic } from "../store/disk.js";
 
 export interface Key {
-  encrypt(text: string): Promise<Uint8Array>;
+  encrypt(text: Iterable<string>): Promise<AsyncIterable<Uint8Array>>;
   /** `file` names the snapshot in errors: `key_missing` if it needs another key, `bad_file` if it is damaged. */
   decrypt(bytes: Uint8Array, file: string): Promise<string>;
   /** A keyed hash under each identity, in the key file's order. */
@@ -83,11 +83,19 @@ async function writeNewKey(path: string): Promise<boolean> {
   }
 }
 
-async function encrypt(text: string, recipient: string): Promise<Uint8Array> {
+async function encrypt(text: Iterable<string>, recipient: string): Promise<AsyncIterable<Uint8Array>> {
   const { Encrypter } = await import("age-encryption");
   const encrypter = new Encrypter();
   encrypter.addRecipient(recipient);
-  return encrypter.encrypt(text);
+  const pieces = text[Symbol.iterator]();
+  const bytes = new ReadableStream<Uint8Array>({
+    pull(stream) {
+      const { done, value } = pieces.next();
+      if (done) stream.close();
+      else stream.enqueue(Buffer.from(value));
+    },
+  });
+  return encrypter.encrypt(bytes);
 }
 
 async function decrypt(bytes: Uint8Array, file: string, identities: string[], path: string): Promise<string> {

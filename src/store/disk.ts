@@ -19,7 +19,7 @@ interface WriteOptions {
 /** Replaces a file in one step: at every instant it is whole, and either old or new. */
 export async function writeAtomic(
   path: string,
-  content: string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<string>,
+  content: string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>,
   { expect, derived, mode }: WriteOptions = {},
 ): Promise<void> {
   const target = await fs.realpath(path).catch(orIfMissing(path));

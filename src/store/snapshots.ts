@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Conversation } from "../domain/conversation.js";
+import { type Conversation, jsonPieces } from "../domain/conversation.js";
 import type { Key } from "../privacy/key.js";
 import { listFolder, readBytes, removeFile, writeAtomic } from "./disk.js";
 import { parseJson, readJson } from "./json-files.js";
@@ -43,7 +43,7 @@ export async function readSnapshot(
 
 /** Encrypts it if given a key. */
 export async function writeSnapshot(layout: Layout, snapshot: Snapshot, key: Key | undefined): Promise<void> {
-  const text = `${JSON.stringify(snapshot)}\n`;
+  const text = jsonPieces(snapshot);
   const [plain, sealed] = [plainPath(layout, snapshot.id), sealedPath(layout, snapshot.id)];
   await writeAtomic(key ? sealed : plain, key ? await key.encrypt(text) : text, { mode: 0o600 });
   await removeFile(key ? plain : sealed);

@@ -14,6 +14,9 @@ const NAMES: Record<keyof Classes, [string, string]> = {
   addresses: ["street address", "street addresses"],
 };
 
+/** Redaction copies what it looks at, and one conversation can be hundreds of megabytes. */
+const TEXTS_AT_ONCE = 200;
+
 interface Wording {
   text?: string;
   quote?: string;
@@ -31,11 +34,16 @@ export class Masker {
 
   async texts(texts: string[]): Promise<string[]> {
     const { settings, user } = this.workspace;
-    const result = await redact(texts, classesFor(settings.privacy.redact, user !== undefined));
-    for (const [name, count] of Object.entries(result.masked) as [keyof Classes, number][]) {
-      this.counts.set(name, (this.counts.get(name) ?? 0) + count);
+    const classes = classesFor(settings.privacy.redact, user !== undefined);
+    const redacted: string[] = [];
+    for (let from = 0; from < texts.length; from += TEXTS_AT_ONCE) {
+      const result = await redact(texts.slice(from, from + TEXTS_AT_ONCE), classes);
+      for (const [name, count] of Object.entries(result.masked) as [keyof Classes, number][]) {
+        this.counts.set(name, (this.counts.get(name) ?? 0) + count);
+      }
+      redacted.push(...result.texts);
     }
-    return result.texts;
+    return redacted;
   }
 
   /** A copy with every field that a person or a model worded redacted. */

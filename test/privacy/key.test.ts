@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 import { platformFolders } from "../../src/config/folders.js";
@@ -15,6 +16,8 @@ async function newKey() {
   const { key } = await createKey(join(root, "key.txt"));
   return { key, content: read(root, "key.txt") };
 }
+
+const sealed = async (key, text) => buffer(await key.encrypt([text]));
 
 test("the setting comes before the environment, and that before the config folder", () => {
   const root = folder();
@@ -31,7 +34,7 @@ test("a key is made once, for its owner alone", async () => {
   const second = await createKey(path);
   expect([first.created, second.created]).toEqual([true, false]);
   const text = "\ufeff用户住在上海\n".repeat(10_000);
-  expect(await second.key.decrypt(await first.key.encrypt(text), "a.age")).toBe(text);
+  expect(await second.key.decrypt(await sealed(first.key, text), "a.age")).toBe(text);
   if (process.platform !== "win32") expect(statSync(path).mode & 0o777).toBe(0o600);
 });
 
@@ -65,15 +68,15 @@ test("the first identity encrypts and all decrypt, in a file saved on Windows", 
   const [recent, old] = [await newKey(), await newKey()];
   const content = `\ufeff${recent.content}\n${old.content}`.replaceAll("\n", "\r\n");
   const both = await readKey(write(folder(), "key.txt", content));
-  expect(await both.decrypt(await old.key.encrypt("old"), "a.age")).toBe("old");
-  expect(await recent.key.decrypt(await both.encrypt("new"), "a.age")).toBe("new");
+  expect(await both.decrypt(await sealed(old.key, "old"), "a.age")).toBe("old");
+  expect(await recent.key.decrypt(await sealed(both, "new"), "a.age")).toBe("new");
   expect(both.sign("x")).toEqual([...recent.key.sign("x"), ...old.key.sign("x")]);
   expect(new Set([...both.sign("x"), ...both.sign("y")]).size).toBe(4);
 });
 
 test("another key is told apart from damage", async () => {
   const [{ key }, other] = [await newKey(), await newKey()];
-  const bytes = await key.encrypt("hello");
+  const bytes = await sealed(key, "hello");
   await expect(other.key.decrypt(bytes, "a.age")).rejects.toMatchObject({ code: "key_missing" });
   const flipped = bytes.with(-1, bytes.at(-1) ^ 1);
   for (const damaged of [flipped, bytes.slice(0, -5), bytes.slice(0, 30), new Uint8Array()]) {

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
+import { jsonPieces } from "../../domain/conversation.js";
 import { type Captured, type Conversation, MemError } from "../../index.js";
 import { writeAtomic } from "../../store/disk.js";
 import {
@@ -73,18 +74,8 @@ export default {
   },
 } satisfies Command<Flags>;
 
-/** A message at a time, since one conversation can be hundreds of megabytes. */
 async function* jsonLines(conversations: AsyncIterable<Conversation>): AsyncGenerator<string> {
-  for await (const { id, title, cwd, messages } of conversations) {
-    let piece = `${JSON.stringify({ id, title, cwd }).slice(0, -1)},"messages":[`;
-    for (const [at, message] of messages.entries()) {
-      piece += (at > 0 ? "," : "") + JSON.stringify(message);
-      if (piece.length < 65_536) continue;
-      yield piece;
-      piece = "";
-    }
-    yield `${piece}]}\n`;
-  }
+  for await (const conversation of conversations) yield* jsonPieces(conversation);
 }
 
 async function save(
