@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Candidate } from "../domain/candidate.js";
 import { hashOf } from "../domain/ids.js";
 import { type Memory, messageOf } from "../domain/memory.js";
-import { listFolder, removeFile } from "./disk.js";
+import { listFolder } from "./disk.js";
 import { readJsonLines, writeJson, writeJsonLines } from "./json-files.js";
 import type { Layout } from "./layout.js";
 
@@ -64,10 +64,6 @@ export function* readRecords(layout: Layout): Generator<LedgerRecord> {
 
 export async function writeRecord(layout: Layout, record: LedgerRecord): Promise<void> {
   await writeJson(join(folder(layout), `${record.id}.json`), record);
-}
-
-export async function removeRecord(layout: Layout, id: string): Promise<void> {
-  await removeFile(join(folder(layout), `${id}.json`));
 }
 
 /** Hashes of the messages that must never be stored again. */

@@ -2,6 +2,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { allFiles, folder, read, write } from "../support/folders.js";
+import { scratchVault } from "../support/open.js";
 import { acceptAll, open, texts, vaultWith } from "./support.js";
 
 const EXAMPLE = `---
@@ -168,4 +169,11 @@ test("a newer format is refused, also by a handle that is open already", async (
   await expect(open(root)).rejects.toMatchObject({ code: "newer_format" });
   await expect(vault.add("Coffee")).rejects.toMatchObject({ code: "newer_format" });
   expect(allFiles(root)).toEqual(before);
+});
+
+test("a full-width or no-break space after the dash still starts a memory", async () => {
+  const files = { "global/T.md": "- One.\n-\u3000第二条。\n-\u00a0Three.\n" };
+  const { vault, active } = await scratchVault({ files });
+  await vault.add("-\u3000four\n-\u00a0five", { topic: "T" });
+  expect(await active()).toEqual(["-\u3000four\n-\u00a0five", "One.", "Three.", "第二条。"]);
 });

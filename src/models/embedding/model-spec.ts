@@ -83,7 +83,7 @@ export function unsupported(model: string, reason: string): MemError {
   );
 }
 
-export function parseModelJson(model: string, file: string, text: string | undefined): Json {
+function parseModelJson(model: string, file: string, text: string | undefined): Json {
   try {
     return text === undefined ? undefined : JSON.parse(text);
   } catch {

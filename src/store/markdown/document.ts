@@ -35,6 +35,11 @@ export function readDocument(root: string, file: string): Document | undefined {
   return text === undefined ? undefined : parseDocument(text, file);
 }
 
+/** A web page or a Chinese keyboard puts another kind of space after the dash. */
+function withPlainBullet(line: string): string {
+  return line.replace(/^([-*+])[\u00a0\u3000]/, "$1 ");
+}
+
 export function parseDocument(text: string, file: string): Document {
   const lines = text.replace(/^\ufeff/, "").split(/\r\n|\r|\n/);
   const marker = lines.findIndex((line) => /^(?:<{7}|>{7})(?: |$)/.test(line));
@@ -42,7 +47,7 @@ export function parseDocument(text: string, file: string): Document {
     marker < 0 ? [...lines] : lines.map((line) => (/^([<=>|])\1{6}(?: |$)/.test(line) ? "" : line));
   const frontmatter = readFrontmatter(body, file);
   if (frontmatter) body.fill("", frontmatter.open, frontmatter.close + 1);
-  const { blocks, headings, unread } = findBlocks(body, file);
+  const { blocks, headings, unread } = findBlocks(body.map(withPlainBullet), file);
   const huge = blocks.find((block) => block.source.length > MAX_ENTRY_LENGTH);
   if (huge) {
     const message = `${file}:${huge.start + 1}: one memory is longer than 200,000 characters.`;
