@@ -66,7 +66,11 @@ export class SupportBot {
   private begin(customer: string): Visit {
     const opened = Promise.resolve(this.ending.get(customer))
       .then(() => this.open(customer))
-      .then((vault) => ({ vault, chat: vault.conversation({ system: SYSTEM }) }));
+      .then(async (vault) => {
+        // Reads what an outage left unread last time. With nothing left, it makes no request.
+        await vault.extract();
+        return { vault, chat: vault.conversation({ system: SYSTEM }) };
+      });
     return { opened, idle: setTimeout(() => this.end(customer), this.options.idleMs ?? 30 * 60_000).unref() };
   }
 

@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { Candidate } from "../domain/candidate.js";
+import type { MemError } from "../domain/errors.js";
 import type { Memory } from "../domain/memory.js";
 import type { Numbered } from "../recall/context-block.js";
 
@@ -35,6 +36,8 @@ export interface Reply {
 export interface Learnt {
   candidates: Candidate[];
   committed: Memory[];
+  /** Why the last batch could not be read, if so. `vault.extract(chat.id)` tries it again. */
+  failures: Pick<MemError, "code" | "message" | "hint">[];
 }
 
 /** A conversation with Claude that has the vault's memories, and adds to them. */

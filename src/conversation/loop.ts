@@ -2,6 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { MemError, toMemError } from "../domain/errors.js";
 import { isSmallTalk } from "../domain/small-talk.js";
 import { createClient, modelName } from "../models/claude.js";
+import { asksOffRecord } from "../privacy/off-record.js";
 import { context } from "../recall/context.js";
 import { takingTurns } from "../search/turns.js";
 import { readEra, startEra } from "../store/era.js";
@@ -50,7 +51,7 @@ export class Loop {
       const { held } = this;
       this.held = undefined;
       held?.history.close();
-      return held ? held.learner.finish() : { candidates: [], committed: [] };
+      return held ? held.learner.finish() : { candidates: [], committed: [], failures: [] };
     });
     return this.ending;
   }
@@ -62,6 +63,8 @@ export class Loop {
     const model = modelName(this.options.model ?? settings.chat.model);
     const at = now().toISOString();
     const { history, learner } = await this.current(client, model);
+    // Before the request, so that it holds even if no reply comes.
+    if (asksOffRecord(typed)) learner.goOffRecord({ role: "user", text: typed, at });
     await history.settled(options.signal);
     const injection = await this.recall(history, typed, options.signal);
 
@@ -120,7 +123,7 @@ export class Loop {
       const { text, memories } = await context(workspace, query, {
         project: this.options.project ?? null,
         brief,
-        exclude: history.memories.map(({ id }) => id),
+        exclude: history.memories.map(({ version }) => version),
         firstNumber: this.nextNumber,
         signal,
       });

@@ -85,7 +85,7 @@ async function inject(
   });
   await save(call, {
     ...session,
-    injected: [...session.injected, ...memories.map(({ id }) => id)],
+    injected: [...session.injected, ...memories.map(({ version }) => version)],
     nextNumber: session.nextNumber + memories.length,
   });
   return text ? { hookSpecificOutput: { hookEventName, additionalContext: text } } : undefined;

@@ -46,13 +46,14 @@ async function takeIn(
   const vault = new Vault(workspace);
   try {
     if (since !== undefined && !(await beganAfter(vault, path, since))) return "done";
-    const { failures, remaining } =
+    const { failures, remaining, overflow } =
       workspace.settings.hooks.extractor === "claude"
         ? await extractWithinCap(workspace, record, path, project)
         : await vault.extract(path, { extractor: "rules", project });
     const [failure] = failures;
     if (failure) throw new MemError(failure.code, failure.message, "`mem extract` reads what was left.");
-    if (remaining === 0) return "done";
+    // What is over the cap comes with the next run.
+    if (remaining === 0) return overflow > 0 ? "postponed" : "done";
     const message = "What is left of hooks.daily_tokens today is too little, so some messages wait.";
     const hint = "They are read on another day, or now by `mem extract`.";
     logHookError("work", new MemError("too_large", message, hint), "note");

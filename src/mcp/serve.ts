@@ -18,7 +18,11 @@ export async function serve(workspace: Workspace, fixedProject: string | undefin
   const server = new McpServer({ name: "mem", version: manifest.version }, { instructions: INSTRUCTIONS });
   // Asked each time: a folder gets its project when its first conversation is extracted.
   const folder = process.env.CLAUDE_PROJECT_DIR || process.cwd();
-  const calls = addTools(server, vault, async () => fixedProject ?? (await vault.projectFor(folder)) ?? null);
+  const calls = addTools(
+    server,
+    workspace,
+    async () => fixedProject ?? (await vault.projectFor(folder)) ?? null,
+  );
   server.registerPrompt(
     "save_memories",
     { title: "Save memories", description: "Propose this conversation's memories, for review in the inbox." },

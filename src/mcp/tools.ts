@@ -3,8 +3,11 @@ import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { toMemError } from "../domain/errors.js";
 import { KINDS, LAYERS, placeOf } from "../domain/memory.js";
-import type { ContextOptions, Proposed, Vault } from "../index.js";
+import type { ContextOptions, Proposed } from "../index.js";
+import { Vault } from "../library/vault.js";
 import { takingTurns } from "../search/turns.js";
+import { isPrivate, Masker } from "../workspace/mask.js";
+import type { Workspace } from "../workspace/workspace.js";
 
 /** While the model is still being downloaded or loaded, a recall goes by keywords after this long. */
 const MODEL_DEADLINE_MS = 5000;
@@ -19,9 +22,10 @@ const project = z
 /** Gives the calls that are under way. No tool takes a user: that is fixed when the server starts. */
 export function addTools(
   server: McpServer,
-  vault: Vault,
+  workspace: Workspace,
   currentProject: () => Promise<string | null>,
 ): Set<Promise<unknown>> {
+  const vault = new Vault(workspace);
   const calls = new Set<Promise<CallToolResult>>();
   const answer = (work: (scope: string | null) => Promise<string>, named?: string) => {
     const call = resultOf(async () => work(named?.trim() || (await currentProject())));
@@ -99,7 +103,7 @@ export function addTools(
       inputSchema: { project },
       annotations: READS,
     },
-    ({ project: named }) => answer((scope) => listTopics(vault, scope), named),
+    ({ project: named }) => answer((scope) => listTopics(workspace, scope), named),
   );
 
   server.registerTool(
@@ -110,10 +114,14 @@ export function addTools(
       annotations: READS,
     },
     ({ topic, project: named }) =>
-      answer(
-        (scope) => block("", { project: scope, topic }, "There is no such topic. list_topics names them."),
-        named,
-      ),
+      answer(async (scope) => {
+        const listed = (await topicsIn(workspace, scope)).find(({ shown }) => shown === topic);
+        return block(
+          "",
+          { project: scope, topic: listed?.topic ?? topic },
+          "There is no such topic. list_topics names them.",
+        );
+      }, named),
   );
   return calls;
 }
@@ -134,12 +142,19 @@ function outcomeOf({ candidates: [candidate], committed: [memory], filtered: [re
   return `In the inbox, for ${placeOf(candidate)}. It can be recalled once the user accepts it with \`mem review\`.`;
 }
 
-async function listTopics(vault: Vault, scope: string | null): Promise<string> {
+/** A file that was named by hand has not been through redaction, so `shown` is its name for the model. */
+async function topicsIn(workspace: Workspace, scope: string | null) {
   const sizes = new Map<string, number>();
-  for (const { topic } of await vault.list({ project: scope })) sizes.set(topic, (sizes.get(topic) ?? 0) + 1);
-  const lines = [...sizes]
-    .sort(([, a], [, b]) => b - a)
-    .map(([topic, size]) => `${JSON.stringify(topic)}: ${size}`);
+  for (const memory of await new Vault(workspace).list({ project: scope }))
+    if (!isPrivate(workspace, memory)) sizes.set(memory.topic, (sizes.get(memory.topic) ?? 0) + 1);
+  const shown = await new Masker(workspace).texts([...sizes.keys()]);
+  return [...sizes].map(([topic, size], at) => ({ topic, size, shown: shown[at] }));
+}
+
+async function listTopics(workspace: Workspace, scope: string | null): Promise<string> {
+  const lines = (await topicsIn(workspace, scope))
+    .sort((a, b) => b.size - a.size)
+    .map(({ shown, size }) => `${JSON.stringify(shown)}: ${size}`);
   const more = lines.length > MOST_TOPICS ? [`and ${lines.length - MOST_TOPICS} smaller ones`] : [];
   return [...lines.slice(0, MOST_TOPICS), ...more].join("\n") || "There are no memories yet.";
 }

@@ -5,8 +5,9 @@ import type { Memory } from "../domain/memory.js";
 import { estimateTokens } from "../domain/tokens.js";
 import { plainText } from "../transcripts/clean.js";
 
-/** A memory as a model was given it, under the number by which it is cited. */
-export type Numbered = Memory & { number: number };
+/** A memory as a model was given it, under the number by which it is cited. `version` changes with its text. */
+export type Numbered = Versioned & { number: number };
+type Versioned = Memory & { version: string };
 
 interface Form {
   template: string;
@@ -24,7 +25,7 @@ const FRAMING_TAG = new RegExp(`<(?=[\\s/]{0,8}(?:${CONTEXT_TAG}|system-reminder
 
 /** Fills a block with whole memories, in the order given, until it reaches its limits. */
 export async function fillBlock(
-  wanted: Memory[],
+  wanted: Versioned[],
   form: Form,
 ): Promise<{ text: string; memories: Numbered[]; omitted: number; tokens: number }> {
   if (!/\{\{\s*memories\s*\}\}/.test(form.template)) {
@@ -45,12 +46,12 @@ export async function fillBlock(
   return { text: "", memories: [], omitted: wanted.length, tokens: 0 };
 }
 
-async function choose(wanted: Memory[], form: Form): Promise<Memory[]> {
+async function choose(wanted: Versioned[], form: Form): Promise<Versioned[]> {
   const frame = render(form.template, [], 0);
   let tokens = form.maxTokens - estimateTokens(frame);
   let characters = form.maxCharacters - frame.length;
   let misses = 0;
-  const chosen: Memory[] = [];
+  const chosen: Versioned[] = [];
   for (const raw of wanted) {
     const memory = await masked(raw, form);
     const line = `${chosen.length > 0 ? "\n" : ""}${lineOf({ ...memory, number: form.firstNumber + chosen.length })}`;
@@ -63,7 +64,7 @@ async function choose(wanted: Memory[], form: Form): Promise<Memory[]> {
   return chosen;
 }
 
-async function masked(memory: Memory, { mask }: Form): Promise<Memory> {
+async function masked(memory: Versioned, { mask }: Form): Promise<Versioned> {
   const given = [memory.text, memory.topic, memory.heading ?? ""];
   const [text = "", topic = "", heading] = await mask(given.map(plainText));
   return { ...memory, text, topic, heading: heading || undefined };

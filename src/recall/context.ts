@@ -1,3 +1,4 @@
+import { crc32 } from "node:zlib";
 import { readTemplate } from "../config/templates.js";
 import { MemError } from "../domain/errors.js";
 import type { Filter, Memory } from "../domain/memory.js";
@@ -18,7 +19,7 @@ export interface ContextOptions
   maxCharacters?: number;
   /** The model's context window, of which the block takes 4% unless a budget is set. */
   window?: number;
-  /** Ids that the model has been given already. Nothing weaker takes their place. */
+  /** The ids or versions that the model has been given already. Nothing weaker takes their place. */
   exclude?: string[];
   /** Where numbering starts, so that it can run on through a conversation. */
   firstNumber?: number;
@@ -50,9 +51,10 @@ export async function context(
     options.maxTokens ?? settings.recall.context_tokens ?? Math.min(MOST_TOKENS, window * SHARE_OF_WINDOW);
 
   const seen = new Set(options.exclude);
-  const wanted = (await choose(workspace, query, options)).filter(
-    (memory) => seen.size < seen.add(memory.id).size && !isPrivate(workspace, memory),
-  );
+  const wanted = (await choose(workspace, query, options))
+    .map((memory) => ({ ...memory, version: `${memory.id}@${crc32(memory.text).toString(36)}` }))
+    .filter(({ id, version }) => !seen.has(version) && seen.size < seen.add(id).size)
+    .filter((memory) => !isPrivate(workspace, memory));
   const masker = new Masker(workspace);
   const block = await fillBlock(wanted, {
     template: readTemplate("context-block.md", layout.vault),

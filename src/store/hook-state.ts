@@ -10,6 +10,7 @@ import type { Layout } from "./layout.js";
 export interface HookSession {
   id: string;
   transcript?: string;
+  /** The `version` of each memory. */
   injected: string[];
   nextNumber: number;
   /** When a hook last ran for it, in milliseconds. */

@@ -21,6 +21,7 @@ interface Wording {
   text?: string;
   quote?: string;
   topic?: string;
+  heading?: string;
   project?: string | null;
   tags?: string[];
   cues?: string[];
@@ -49,7 +50,7 @@ export class Masker {
   /** A copy with every field that a person or a model worded redacted. */
   async wording<T extends Wording>(value: T): Promise<T> {
     const masked = { ...value };
-    for (const key of ["text", "quote", "topic", "project"] as const) {
+    for (const key of ["text", "quote", "topic", "heading", "project"] as const) {
       const text = value[key];
       if (text) Object.assign(masked, { [key]: (await this.texts([text]))[0] });
     }
@@ -84,10 +85,10 @@ export async function admit<T extends Wording>(workspace: Workspace, value: T): 
 
 export function isPrivate(
   { settings }: Workspace,
-  { text, quote, topic, project, tags = [], cues = [] }: Wording,
+  { text, quote, topic, heading, project, tags = [], cues = [] }: Wording,
 ): boolean {
   return hasPrivateKeyword(
-    [text ?? "", quote ?? "", topic ?? "", project ?? "", ...tags, ...cues],
+    [text ?? "", quote ?? "", topic ?? "", heading ?? "", project ?? "", ...tags, ...cues],
     settings.privacy.keywords,
   );
 }

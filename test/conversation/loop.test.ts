@@ -181,3 +181,43 @@ test("a forgotten memory leaves the prompt, and does not return in the snapshot"
   expect(lastSent(server)).not.toContain("The cat is called Mochi");
   expect(stored(vault)).not.toContain("Mochi");
 });
+
+test("a memory that was edited since it was injected comes again", async () => {
+  const { chat, vault } = await start();
+  const [cat] = (await chat.send("What is the cat called?")).injected;
+  await vault.edit(cat.id, { text: "The cat is called Udon" });
+  expect(texts((await chat.send("What is the cat called?")).injected)).toEqual(["The cat is called Udon"]);
+});
+
+test("off the record holds even if its reply fails", async () => {
+  const replies = [undefined, { status: 529 }];
+  const { chat, vault } = await start({ script: { chat: () => replies.shift() } });
+  await chat.send("My sister teaches chemistry in Leeds");
+  await expect(chat.send("Off the record.")).rejects.toMatchObject({ code: "api_rate_limit" });
+  await chat.end();
+  expect(stored(vault)).not.toContain("Leeds");
+});
+
+test("a batch that Claude declines is not sent again, and later ones are read", async () => {
+  const extract = ({ data }) =>
+    (data.messages?.some((message) => message.new && message.text.includes("Unwelcome")) && {
+      text: "",
+      stop: "refusal",
+    }) ||
+    undefined;
+  const { chat, server } = await start({ script: { extract }, settings: { chat: { extract_every: 1 } } });
+  await chat.send("Unwelcome words");
+  await vi.waitFor(() => expect(server.bodies("extract")).toHaveLength(1), 10_000);
+  await chat.send("Nothing much");
+  await chat.send("My bicycle is a green Brompton");
+  const { candidates, failures } = await chat.end();
+  expect([texts(candidates), failures]).toEqual([["My bicycle is a green Brompton"], []]);
+});
+
+test("when the last extraction fails, end says so, and it can be made up for", async () => {
+  const replies = [{ status: 529 }];
+  const { chat, vault } = await start({ script: { extract: () => replies.shift() } });
+  await chat.send("My name is Ines.");
+  expect((await chat.end()).failures).toMatchObject([{ code: "api_rate_limit" }]);
+  expect(texts((await vault.extract(chat.id)).candidates)).toEqual(["My name is Ines."]);
+});

@@ -117,3 +117,16 @@ test("a session that the hooks saw and that crashed is caught up", async () => {
   await workersDone(vault);
   expect(await inbox(vault)).toContain("简体中文");
 });
+
+test("what is over the cap comes with the next run", async () => {
+  const vault = keywordVault({}, "extraction:\n  max_items_per_session: 1\n");
+  await end(
+    vault,
+    "s1",
+    transcript(folder(), "s1", ["I'm allergic to kiwi.", "We decided to use Postgres."]),
+  );
+  expect((await inbox(vault)).split("\n")).toHaveLength(1);
+  await hook("session-start", vault, { session_id: "s2" });
+  await workersDone(vault);
+  expect((await inbox(vault)).split("\n")).toHaveLength(2);
+});

@@ -84,3 +84,15 @@ test("it ignores a config in the folder where it runs, and offers its prompt", a
 test("it ends when its input does", async () => {
   expect(await mem(["mcp", "--vault", keywordVault(FILES)])).toMatchObject({ code: 0, stdout: "" });
 });
+
+test("topic names are redacted, and a private keyword in a name or heading hides the memory", async () => {
+  const files = {
+    "global/Landlord 13912345678.md": topicOf(["Rent is due on the first"]),
+    "global/病历.md": topicOf(["去年做过手术"]),
+    "global/Job.md": `# Job\n\n## Salary\n\n${topicOf(["85k a year at Acme"])}`,
+  };
+  const { call } = await connect(["--vault", keywordVault(files, "privacy:\n  keywords: [病历, salary]\n")]);
+  expect(await call("list_topics")).toBe('"Landlord [phone …5678]": 1');
+  expect(await call("read_topic", { topic: "Landlord [phone …5678]" })).toContain("Rent is due");
+  expect(await call("recall", { query: "Acme" })).not.toContain("85k");
+});
