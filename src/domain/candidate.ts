@@ -8,6 +8,7 @@ export interface Candidate
     Memory,
     "id" | "text" | "kind" | "layer" | "topic" | "project" | "tags" | "cues" | "date" | "time" | "sources"
   > {
+  heading?: string;
   verdict: Verdict;
   confidence: number;
   /** The person's own words, found in the conversation. */

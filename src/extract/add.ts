@@ -14,7 +14,7 @@ import {
   type StoredMemory,
 } from "../domain/memory.js";
 import { hasTag, tagList } from "../domain/tags.js";
-import type { NewMemory } from "../store/memory-entry.js";
+import type { Change, NewMemory } from "../store/memory-entry.js";
 import { listTopicFiles, projectOf } from "../store/topics.js";
 import { admit } from "../workspace/mask.js";
 import { Versions } from "../workspace/versions.js";
@@ -53,20 +53,35 @@ export async function add(workspace: Workspace, text: string, options: AddOption
         `Replace ${versions.latest(old).id}, or leave out --replaces.`,
       );
     }
-    const added = twin ? await refresh(workspace, versions, twin) : versions.add(memory);
+    const added = twin ? await refresh(workspace, versions, twin, memory) : versions.add(memory);
     if (old) versions.supersede(old, added);
     await editor.save();
     return versions.get(added.id) ?? added;
   });
 }
 
-/** Saying it again is a confirmation. */
-async function refresh(workspace: Workspace, versions: Versions, twin: StoredMemory): Promise<Memory> {
+/** Saying it again is a confirmation, and may add a pin, tags or cues. */
+async function refresh(
+  workspace: Workspace,
+  versions: Versions,
+  twin: StoredMemory,
+  again: NewMemory,
+): Promise<Memory> {
   const updated = today(workspace);
   const indexed = (await workspace.index.memories()).find(({ id }) => id === twin.id);
   const memory = indexed ?? { ...twin, date: twin.date ?? updated, updated };
-  workspace.notify({ type: "notice", message: `${twin.id} says this already, so nothing was added.` });
-  return memory.updated < updated ? versions.change(memory, { updated }) : memory;
+  workspace.notify({ type: "notice", message: `${twin.id} says this already, so that line was refreshed.` });
+  const change: Change = {
+    ...(memory.updated < updated && { updated }),
+    ...(again.pinned && !memory.pinned && { pinned: true }),
+    ...(again.tags.some((tag) => !hasTag(memory.tags, tag)) && {
+      tags: tagList([...memory.tags, ...again.tags]),
+    }),
+    ...(again.cues.some((cue) => !memory.cues.includes(cue)) && {
+      cues: [...new Set([...memory.cues, ...again.cues])],
+    }),
+  };
+  return Object.keys(change).length > 0 ? versions.change(memory, change) : memory;
 }
 
 function describe(
@@ -103,7 +118,7 @@ function describe(
     time: timeOf(workspace.now()),
     sources: [],
     replaces: old?.id,
-    heading: old?.topic === topic ? old.heading : undefined,
+    heading: old?.heading,
   };
 }
 
@@ -112,9 +127,6 @@ function saysTheSame(stored: StoredMemory, memory: NewMemory): boolean {
     stored.text === memory.text &&
     (stored.heading === undefined || memory.replaces === undefined || stored.heading === memory.heading) &&
     stored.status === "active" &&
-    stored.layer === memory.layer &&
-    stored.pinned >= memory.pinned &&
-    memory.tags.every((tag) => hasTag(stored.tags, tag)) &&
-    memory.cues.every((cue) => stored.cues.includes(cue))
+    stored.layer === memory.layer
   );
 }

@@ -43,13 +43,13 @@ export function unitsOf(messages: Message[], keys: string[], unread: Set<string>
 }
 
 /** Groups units into requests. */
-export function chunksOf(units: Unit[]): Chunk[] {
+export function chunksOf(units: Unit[], mostUnits = Infinity): Chunk[] {
   const chunks: Chunk[] = [];
   for (const unit of units) {
     const replies = unit.context.filter(({ role }) => role === "assistant");
     const tokens = [unit, ...replies].reduce((sum, { text }) => sum + estimateTokens(text) + 20, 0);
     const last = chunks.at(-1);
-    if (last && last.tokens + tokens <= CHUNK_TOKENS) {
+    if (last && last.units.length < mostUnits && last.tokens + tokens <= CHUNK_TOKENS) {
       last.units.push(unit);
       last.tokens += tokens;
     } else chunks.push({ units: [unit], tokens });

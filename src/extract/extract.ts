@@ -34,6 +34,7 @@ interface Job {
   project?: string | null;
   messages: number;
   chunkTokens: number[];
+  mostUnits?: number;
 }
 
 /** Reads what is new in these conversations and puts candidates in the inbox. */
@@ -112,7 +113,7 @@ class Run {
       if (!record || record.unread.length + record.backlog.length === 0) continue;
       const snapshot = await this.load(id, source, record.unread.length > 0);
       const units = snapshot ? this.unitsIn(snapshot) : [];
-      const chunkTokens = this.chunksIn(units).map(({ tokens }) => tokens + overhead);
+      const chunkTokens = this.chunksIn(units, record).map(({ tokens }) => tokens + overhead);
       const messages = new Set(units.map(({ key }) => key)).size;
       characters += snapshot?.messages.reduce((sum, { text }) => sum + text.length, 0) ?? 0;
       jobs.set(id, {
@@ -123,6 +124,7 @@ class Run {
         project: record.project,
         messages,
         chunkTokens,
+        mostUnits: record.mostUnits,
       });
     }
     this.progress.total = [...jobs.values()].reduce((sum, job) => sum + job.chunkTokens.length, 0);
@@ -173,7 +175,7 @@ class Run {
         unit: "items",
       });
     };
-    await Promise.all(this.chunksIn(units).map((chunk) => this.requests(readAndSave, chunk)));
+    await Promise.all(this.chunksIn(units, job).map((chunk) => this.requests(readAndSave, chunk)));
     const keys = [...new Set(units.map(({ key }) => key))];
     const read = keys.filter((key) => this.extracted.has(key)).length;
     this.messagesRead += read;
@@ -189,9 +191,20 @@ class Run {
       for (const item of filtered) this.filtered.push(item);
       return candidates;
     } catch (error) {
-      this.budget.failed(this.fail(job.id, error));
+      const failure = this.fail(job.id, error);
+      this.budget.failed(failure);
+      if (failure.code === "api_cut_off") await this.halveChunks(job, chunk);
       return undefined;
     }
+  }
+
+  /** The same request would be cut off again, and billed in full. */
+  private halveChunks({ id }: Job, { units }: Chunk): Promise<void> {
+    const { layout } = this.workspace;
+    return write(this.workspace, async () => {
+      const record = readRecord(layout, id);
+      if (record) await writeRecord(layout, { ...record, mostUnits: Math.ceil(units.length / 2) });
+    });
   }
 
   /** One write marks a chunk as read and keeps what came of it, so it is never paid for twice. */
@@ -251,8 +264,8 @@ class Run {
   }
 
   /** The rules cost nothing to run again, so a conversation is one chunk to them. */
-  private chunksIn(units: Unit[]): Chunk[] {
-    return this.claude || units.length === 0 ? chunksOf(units) : [{ units, tokens: 0 }];
+  private chunksIn(units: Unit[], { mostUnits }: Pick<Job, "mostUnits">): Chunk[] {
+    return this.claude || units.length === 0 ? chunksOf(units, mostUnits) : [{ units, tokens: 0 }];
   }
 
   private async load(id: string, source: Extractable, needed: boolean): Promise<Snapshot | undefined> {

@@ -29,7 +29,8 @@ interface Sheet {
   name: string;
   title: string;
   said: Date;
-  suggestions: (Suggestion & { id: string; heading?: string })[];
+  isNotes?: true;
+  suggestions: (Suggestion & { id: string; heading?: string; subheading?: string })[];
 }
 
 /** Puts a suggestion in the inbox, after the same redaction and comparison as an extracted one. */
@@ -51,10 +52,11 @@ export async function proposeNotes(
     name: `${today(workspace)}-notes-${shortId("c", file)}`,
     title,
     said: modified,
+    isNotes: true as const,
     suggestions: notes.map((note) => ({
       ...note,
       project: options.project,
-      id: shortId("m", "note", options.project ?? "", note.text),
+      id: shortId("m", "note", options.project ?? "", note.heading ?? "", note.subheading ?? "", note.text),
     })),
   }));
   return proposeSheets(workspace, sheets);
@@ -70,13 +72,19 @@ async function proposeSheets(workspace: Workspace, sheets: Sheet[]): Promise<Del
   const masker = new Masker(workspace);
   const filtered: Filtered[] = [];
   const batches: Batch[] = [];
-  for (const { name, title, said, suggestions } of sheets) {
-    const batch: Batch = { name, title: (await masker.texts([title]))[0] ?? "", scope: null, candidates: [] };
+  for (const { name, title, said, isNotes, suggestions } of sheets) {
+    const batch: Batch = {
+      name,
+      title: (await masker.texts([title]))[0] ?? "",
+      scope: null,
+      isNotes,
+      candidates: [],
+    };
     for (const raw of new Map(suggestions.map((suggestion) => [suggestion.id, suggestion])).values()) {
       const given = await masker.wording(raw);
-      const [heading] = raw.heading ? await masker.texts([raw.heading]) : [];
+      const [heading] = raw.subheading ? await masker.texts([raw.subheading]) : [];
       const project = given.project ? (findProject(given.project, projects) ?? given.project) : null;
-      const inferred = describeNote(given.text, { topics: names.topics(project) }, heading);
+      const inferred = describeNote(given.text, { topics: names.topics(project) }, given.heading);
       const proposal = {
         ...inferred,
         kind: oneOf("kind", KINDS, given.kind) ?? inferred.kind,
@@ -86,11 +94,16 @@ async function proposeSheets(workspace: Workspace, sheets: Sheet[]): Promise<Del
         cues: given.cues ?? inferred.cues,
         confidence: Math.min(1, Math.max(0, given.confidence ?? inferred.confidence)),
         quote: given.quote ?? "",
+        heading,
       };
       const reason = unfit(workspace, proposal);
       batch.scope = project;
       if (reason) filtered.push({ text: given.text, reason });
-      else batch.candidates.push(names.candidateFrom(proposal, { id: raw.id, project, said, sources: [] }));
+      else
+        batch.candidates.push({
+          ...names.candidateFrom(proposal, { id: raw.id, project, said, sources: [] }),
+          heading,
+        });
     }
     batches.push(batch);
   }

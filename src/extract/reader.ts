@@ -6,7 +6,7 @@ import { estimateTokens } from "../domain/tokens.js";
 import type { Claude } from "../models/claude.js";
 import { isExample, readReviews } from "../store/reviews.js";
 import type { Snapshot } from "../store/snapshots.js";
-import { Masker } from "../workspace/mask.js";
+import { isPrivate, Masker } from "../workspace/mask.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Briefing } from "./by-claude.js";
 import type { Unit } from "./chunks.js";
@@ -93,11 +93,12 @@ export class Reader {
   private async byClaude(claude: Claude, units: Unit[], { snapshot, project }: Setting) {
     const { proposeByClaude, secondOpinions } = await import("./by-claude.js");
     const masked = async (text?: string) => text && (await this.masker.texts([text]))[0];
+    const mayLeave = (topic: string) => !isPrivate(this.workspace, { topic });
     const found = await proposeByClaude(claude, units, {
       system: this.system,
       project: (await masked(project ?? undefined)) ?? null,
-      topics: await this.masker.texts(this.names.topics(project)),
-      tags: await this.masker.texts(this.names.tags),
+      topics: await this.masker.texts(this.names.topics(project).filter(mayLeave)),
+      tags: await this.masker.texts(this.names.tags.filter(mayLeave)),
       pastReviews: await Promise.all(
         this.pastReviews.map(async (review) => ({
           ...review,

@@ -1,4 +1,5 @@
 import { bySaid, type Candidate, type Filtered } from "../domain/candidate.js";
+import { topicsMayTellApart } from "../domain/compare/in-place.js";
 import { sameKey } from "../domain/compare.js";
 import { isExpired, isRetired, type Memory, messageOf } from "../domain/memory.js";
 import { Inbox } from "../store/inbox.js";
@@ -18,6 +19,8 @@ export interface Batch {
   candidates: Candidate[];
   /** Set when they come from a conversation's backlog, to which the cap applies. */
   conversation?: string;
+  /** Their topics are the person's own headings, not guesses. */
+  isNotes?: true;
 }
 
 export interface Sorted {
@@ -41,7 +44,7 @@ export async function sortOut(
   const sorted: Sorted = { fresh: new Map(), repeats: [], filtered: [], overflow: new Set(), order };
   const { pool, isDelivered, refusal } = await survey(workspace);
   const comparisons: Comparison[] = [];
-  for (const { scope, candidates, conversation } of batches) {
+  for (const { scope, candidates, conversation, isNotes } of batches) {
     const open = candidates.filter((candidate) => {
       const reason = isDelivered(candidate) ? "it was proposed before" : refusal(candidate);
       if (reason) sorted.filtered.push({ text: candidate.text, reason });
@@ -56,7 +59,11 @@ export async function sortOut(
       { project: scope, limit: NEAREST },
     );
     for (const [at, candidate] of chosen.entries()) {
-      comparisons.push({ candidate, neighbours: pool.neighbours(candidate, scope, nearest[at] ?? []) });
+      const neighbours = pool.neighbours(candidate, scope, nearest[at] ?? []);
+      for (const neighbour of isNotes ? neighbours : [])
+        if (neighbour.relation !== "unrelated" && topicsMayTellApart(neighbour.other, candidate))
+          neighbour.relation = "similar";
+      comparisons.push({ candidate, neighbours });
       pool.add(candidate);
     }
   }

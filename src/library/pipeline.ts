@@ -40,7 +40,14 @@ export async function* read(
   const keyring = new Keyring(workspace);
 
   for (const id of snapshots) {
-    const snapshot = await keyring.read(id);
+    let snapshot: Conversation | undefined;
+    try {
+      snapshot = await keyring.read(id);
+    } catch (error) {
+      if (snapshots.length === 1 || !(error instanceof MemError && error.code === "bad_file")) throw error;
+      workspace.notify({ type: "warning", message: error.message, hint: error.hint });
+      continue;
+    }
     if (!snapshot)
       throw new MemError(
         "not_found",

@@ -103,7 +103,7 @@ function textOf(reply: Anthropic.Message): string {
     throw new MemError(
       "api_cut_off",
       "Claude's reply was cut off, so none of it was kept.",
-      "Run the command again.",
+      "Run the command again; it will read less at a time.",
     );
   }
   if (reply.stop_reason !== "end_turn") throw badReply();

@@ -1,8 +1,10 @@
 import { bySaid, type Candidate } from "../domain/candidate.js";
+import { compare, sameKey } from "../domain/compare.js";
 import { MemError } from "../domain/errors.js";
-import { isOftenSaid, isRetired, type Memory } from "../domain/memory.js";
+import { conversationOf, isOftenSaid, isRetired, type Memory } from "../domain/memory.js";
 import { hasTag, projectTag, retag, tagList } from "../domain/tags.js";
 import { Inbox } from "../store/inbox.js";
+import { readRecord } from "../store/ledger.js";
 import { type Review, readReviews, rejectionKey, writeReviews } from "../store/reviews.js";
 import type { TopicEditor } from "../store/topic-editor.js";
 import { isPrivate, Masker } from "../workspace/mask.js";
@@ -108,7 +110,9 @@ class Filing {
       );
     }
     const targets = [candidate.replaces ?? [], candidate.merges ?? []].flat();
-    const olds = targets.flatMap((id) => this.versions.get(id) ?? []);
+    const olds = targets
+      .flatMap((id) => this.versions.get(id) ?? [])
+      .filter((old) => this.mayRetire(candidate, old));
     // Every file that will change is opened first, so that a broken one leaves nothing half done.
     for (const old of olds) this.editor.checkWritable(this.versions.latest(old));
     const memory = this.versions.get(candidate.id) ?? this.add(candidate, olds, auto);
@@ -121,6 +125,23 @@ class Filing {
     return [memory];
   }
 
+  /** While a candidate waits, either side can be rewritten or refiled so that the link no longer holds. */
+  private mayRetire({ text, note, project }: Candidate, old: Memory): boolean {
+    const isElsewhere = project !== null && old.project !== null && project !== old.project;
+    const isRewritten =
+      note !== undefined &&
+      !sameKey(note).includes(sameKey(old.text)) &&
+      compare(old.text, text) === "unrelated";
+    if (isRetired(old) || !(isElsewhere || isRewritten)) return true;
+    const message = `${old.id} stays, since it ${isElsewhere ? "is in another project" : "has been rewritten"}: ${old.text}`;
+    this.workspace.notify({
+      type: "warning",
+      message,
+      hint: `If it should go, run \`mem retire ${old.id}\`.`,
+    });
+    return false;
+  }
+
   private add(candidate: Candidate, olds: Memory[], auto: boolean): Memory {
     const { review, summary } = this.workspace.settings;
     const { id, text, kind, layer, topic, project, cues, confidence, date, time, sources } = candidate;
@@ -129,6 +150,7 @@ class Filing {
     const tags = this.tagsOf(candidate);
     return this.versions.add({
       ...{ id, text, kind, layer, topic, project, tags, cues, confidence, date, time, sources },
+      heading: candidate.heading,
       status: later ? "superseded" : doubtful ? "tentative" : "active",
       pinned: tags.some((tag) => tag.toLowerCase() === "pinned"),
       replaces: olds[0]?.id,
@@ -139,9 +161,10 @@ class Filing {
 
   /** Someone who changes `project=` in the inbox file seldom changes the project's tag too. */
   private tagsOf(candidate: Candidate): string[] {
-    const { tags, project, topic } = candidate;
+    const { tags, project, topic, sources } = candidate;
     if (hasTag(tags, projectTag(project))) return tagList(tags);
-    const old = this.projects.find((other) => hasTag(tags.slice(0, 1), projectTag(other)));
+    const saidIn = readRecord(this.workspace.layout, conversationOf(sources[0] ?? ""))?.project ?? null;
+    const old = [...this.projects, saidIn].find((other) => hasTag(tags.slice(0, 1), projectTag(other)));
     return old === undefined ? tagList(tags) : retag(tags, { project: old, topic }, candidate);
   }
 
@@ -163,9 +186,10 @@ class Filing {
       this.inbox.update({ ...later, merges: [...new Set([...(later.merges ?? []), id])] });
   }
 
-  private retire({ retires, replacedBy }: Candidate): [] {
+  private retire(candidate: Candidate): [] {
+    const { retires, replacedBy } = candidate;
     const [old, next] = [this.versions.get(retires), this.versions.get(replacedBy)];
-    if (!old || isRetired(old)) return [];
+    if (!old || isRetired(old) || !this.mayRetire(candidate, old)) return [];
     if (!replacedBy) this.versions.change(old, { status: "obsolete", updated: today(this.workspace) });
     // If what it was to give way to has itself been withdrawn, it stays.
     else if (next && !isRetired(this.versions.latest(next))) this.versions.supersede(old, next);

@@ -18,6 +18,7 @@ export function candidateOf(entry: Entry, file: string, today: string, complain:
     layer: readLayer(field("layer"), complain) ?? "long",
     topic: field("topic") ?? defaultTopic(entry.text),
     project: field("project") ?? null,
+    heading: field("heading"),
     tags: tagList(entry.tags),
     confidence: readConfidence(field("confidence"), complain) ?? 1,
     quote: entry.quote ?? "",
@@ -63,7 +64,9 @@ export function entryEditOf(candidate: Candidate): EntryEdit & { text: string } 
     note: candidate.note ?? null,
     fields: {
       project: candidate.project ?? undefined,
-      ...{ topic, kind, layer, confidence, date, time, cues },
+      topic,
+      heading: candidate.heading,
+      ...{ kind, layer, confidence, date, time, cues },
       source: candidate.sources,
       "replaced-by": candidate.replacedBy,
       ...{ replaces, similar, merges, retires },

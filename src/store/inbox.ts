@@ -82,12 +82,15 @@ export class Inbox {
   /** A file with nothing left in it but its title and instructions is deleted. */
   async save(): Promise<void> {
     for (const { document, isNew, edits, added, untitled } of this.sheets.values()) {
-      if (edits.size === 0 && added.length === 0 && !untitled) continue;
+      if (edits.size + added.length + orphansIn(document).size === 0 && !untitled) continue;
       const edited = editDocument(document, {
         replace: edits,
         insert: new Map([[Infinity, added.map((c) => formatEntry(entryEditOf(c)))]]),
       });
-      const text = untitled ? edited.replace(/^# .*/m, "# Candidates") : edited;
+      const orphans = orphansIn(parseDocument(edited, document.file));
+      const lines = edited.split(/(?<=\n|\r(?!\n))/);
+      const tidied = lines.filter((_, at) => !orphans.has(at)).join("");
+      const text = untitled ? tidied.replace(/^# .*/m, "# Candidates") : tidied;
       const path = join(this.root, document.file);
       const expect = isNew ? null : document.text;
       if (
@@ -126,4 +129,13 @@ export class Inbox {
       });
     }
   }
+}
+
+/** The lines of quotes and notes that were left behind when a candidate's own line was deleted. */
+function orphansIn({ lines, entries }: Document): Set<number> {
+  const asides = new Set(
+    lines.flatMap((line, at) => (/^\s*>.*<!-- (?:quote|note) -->\s*$/.test(line) ? at : [])),
+  );
+  for (const { block } of entries) for (let at = block.start; at < block.end; at++) asides.delete(at);
+  return asides;
 }

@@ -18,6 +18,8 @@ export interface LedgerRecord {
   backlog: Candidate[];
   /** Where its memories went. */
   project?: string | null;
+  /** How many messages one request may hold, once a reply has been cut off. */
+  mostUnits?: number;
   ignored?: true;
 }
 

@@ -2,7 +2,7 @@ import type { Candidate } from "../domain/candidate.js";
 import { compareInPlace } from "../domain/compare/in-place.js";
 import { dayAgo } from "../domain/dates.js";
 import { shortId } from "../domain/ids.js";
-import type { Memory } from "../domain/memory.js";
+import { type Memory, placeOf } from "../domain/memory.js";
 import { tagList } from "../domain/tags.js";
 import type { Claude, Usage } from "../models/claude.js";
 import { Inbox } from "../store/inbox.js";
@@ -75,13 +75,8 @@ function pairOf(a: Memory, b: Memory, cosine: number | undefined): Pair[] {
     return [];
   if (relation === "repeat" && older.project === null && newer.project !== null)
     return [{ older: newer, newer: older, action: "repeat" }];
-  return [
-    {
-      older,
-      newer,
-      action: relation === "replaces" ? "replace" : relation === "repeat" ? "repeat" : "unsure",
-    },
-  ];
+  const action = relation === "replaces" ? "replace" : relation === "repeat" ? "repeat" : "unsure";
+  return [{ older, newer, action }];
 }
 
 function idOf({ older, newer }: Pair): string {
@@ -97,6 +92,7 @@ function proposalFor(memory: Memory, id: string, note: string): Candidate {
     layer,
     topic,
     project,
+    heading: memory.heading,
     tags,
     confidence: memory.confidence ?? 1,
     quote: "",
@@ -111,7 +107,7 @@ function proposalFor(memory: Memory, id: string, note: string): Candidate {
 
 function givingWay(pair: Pair): Candidate {
   const { older, newer, action } = pair;
-  const note = `Accepting retires this: it is ${action === "repeat" ? "repeated" : "corrected"} by "${newer.text}"`;
+  const note = `Accepting retires this: it is ${action === "repeat" ? "repeated" : "corrected"} by "${newer.text}" in ${placeOf(newer)}`;
   return { ...proposalFor(older, idOf(pair), note), retires: older.id, replacedBy: newer.id };
 }
 

@@ -314,3 +314,12 @@ describe("Claude as the judge of versions", () => {
     expect(events.at(-1).message).toContain("by rules instead");
   });
 });
+
+test("after a reply was cut off, the next run sends fewer messages at a time", async () => {
+  const isTooMuch = ({ data }) => data.messages?.filter((message) => message.new).length > 2;
+  const { vault, say } = await withModel((request) =>
+    isTooMuch(request) ? { text: "{", stop: "max_tokens" } : { [request.list]: [] },
+  );
+  expect((await say(["One thing.", "Another.", "A third.", "A fourth."])).failures).toHaveLength(1);
+  expect(await vault.extract()).toMatchObject({ failures: [], messages: 4 });
+});

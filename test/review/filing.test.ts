@@ -85,3 +85,35 @@ test("an argument of the wrong type is a usage error that names it", async () =>
   await expect(vault.recall(null)).rejects.toMatchObject(named("query"));
   await expect(vault.add("A fact.", { tags: "work" })).rejects.toMatchObject(named("tags"));
 });
+
+test("adding it again with a pin or a tag changes the one line", async () => {
+  const { vault } = await scratchVault();
+  const { id } = await vault.add("Likes tea.", { topic: "Food" });
+  await vault.add("Likes tea.", { topic: "Food", tags: ["drinks"], pinned: true });
+  expect(await vault.list()).toMatchObject([{ id, pinned: true, tags: ["Food", "drinks"] }]);
+});
+
+test.each([
+  [
+    "the old memory is rewritten",
+    (vault, old) => vault.edit(old.id, { text: "Releases need two approvals." }),
+  ],
+  ["the candidate is refiled", (vault, _, candidate) => vault.review({ id: candidate.id, project: "blog" })],
+])("a waiting replacement retires nothing once %s", async (_, change) => {
+  const { vault, say, acceptAll, events, travelTo } = await scratchVault();
+  const old = await vault.add("We use yarn.", { project: "shop" });
+  travelTo("2026-03-02");
+  const [candidate] = (await say("We decided to use pnpm instead of yarn.", { project: "shop" })).candidates;
+  expect(candidate.replaces).toBe(old.id);
+  await change(vault, old, candidate);
+  expect((await acceptAll()).retired).toEqual([]);
+  expect(events.map(({ message }) => message)).toContainEqual(expect.stringContaining(`${old.id} stays`));
+});
+
+test("deleting a candidate's line takes its quote out of the inbox too", async () => {
+  const { root, say, acceptAll } = await scratchVault();
+  await say(["We decided to use Postgres.", "I'm allergic to shellfish."]);
+  editInbox(root, (text) => text.replace(/^- .*Postgres.*\n/m, ""));
+  await acceptAll();
+  expect(readdirSync(join(root, "inbox"))).toEqual([]);
+});

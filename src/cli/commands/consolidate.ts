@@ -1,8 +1,9 @@
 import { atTerminal } from "../ask.js";
 import type { Command } from "../command.js";
+import { describeMemory } from "../describe.js";
 import { listCandidates } from "../lists.js";
 import { extractorOption } from "../options.js";
-import { count, oneLine, paint, print, say } from "../output.js";
+import { count, print, say } from "../output.js";
 import { reviewAtTerminal } from "../review/session.js";
 
 const MOST_SIMILAR = 20;
@@ -25,7 +26,7 @@ export default {
       );
     const pairs = similar
       .slice(0, MOST_SIMILAR)
-      .map((pair) => pair.map(({ id, text }) => `  ${paint.dim(id)}  ${oneLine(text)}`).join("\n"));
+      .map((pair) => pair.map((memory) => describeMemory(memory, "  ")).join("\n"));
     const alike =
       pairs.length > 0
         ? `${count(similar.length, "pair looks", "pairs look")} alike; \`mem retire\` one if it is out of date:\n${pairs.join("\n\n")}`

@@ -50,6 +50,7 @@ export function card(
   ].join("\n");
 }
 
-function column(title: string, { text, date }: Memory | Candidate): string {
-  return `${paint.dim(`${title} (${date})`)}\n${plain(text).replaceAll("\t", " ")}`;
+function column(title: string, item: Memory | Candidate): string {
+  const text = plain(item.text).replaceAll("\t", " ");
+  return [paint.dim(`${title} (${item.date})`), text, paint.dim(oneLine(placeOf(item)))].join("\n");
 }

@@ -4,8 +4,10 @@ import { withoutSpans } from "../content.js";
 
 export interface Note {
   text: string;
-  /** The nearest heading above it, other than the file's title. */
+  /** The outermost heading above it, other than the file's title. */
   heading?: string;
+  /** The headings between that one and the note, as `Food > Fruit`. */
+  subheading?: string;
 }
 
 // Only blocks matter here, so inline markup is left as it was written.
@@ -21,7 +23,7 @@ export function parseNotes(body: string): { title?: string; notes: Note[] } {
   const tokens = markdown.parse(body, {});
   const notes: Note[] = [];
   let title: string | undefined;
-  let heading: string | undefined;
+  const path: string[] = [];
   // Items under "Never:" would say the opposite without it, so each keeps it.
   let leadIn = "";
 
@@ -30,14 +32,20 @@ export function parseNotes(body: string): { title?: string; notes: Note[] } {
     if (token.level === 0 && /^(?:heading|paragraph)_open$|^hr$/.test(token.type)) leadIn = "";
     if (token.type === "heading_open" && token.level === 0) {
       if (token.tag === "h1" && title === undefined) title = next?.content;
-      else heading = oneLine(next?.content);
+      else {
+        path.length = Number(token.tag[1]);
+        path.push(oneLine(next?.content));
+      }
       return;
     }
+    const [heading, ...inner] = path.filter(Boolean);
+    const subheading = inner.join(" > ");
     const texts = token.type === "fence" && !leadIn ? [] : textsOf(token, next, lines);
     for (const text of texts.map(tidy).filter(Boolean)) {
       if (token.type === "paragraph_open" && text.length <= LONGEST_LEAD_IN && LEAD_IN.test(text))
         leadIn = `${text} `;
-      else notes.push({ text: leadIn + text, ...(heading && { heading }) });
+      else
+        notes.push({ text: leadIn + text, ...(heading && { heading }), ...(subheading && { subheading }) });
     }
   });
   return { title, notes };
