@@ -31,7 +31,7 @@ try {
 
   console.log("\n# Change 三千字 to 四千字 in that file, as an editor would.");
   writeFileSync(topic, text.replace("三千字", "四千字"));
-  mem("recall", "每章多少字", "--limit", "1");
+  mem("recall", "一章写多少字", "--limit", "1");
   mem("prune", "--older-than", "90d", "--yes");
 } finally {
   rmSync(scratch, { recursive: true, force: true });
