@@ -43,6 +43,8 @@ export interface Memory {
 /** A memory as its file alone tells it. A line typed by hand has no dates; the index supplies them. */
 export type StoredMemory = Omit<Memory, "date" | "updated"> & { date?: string; updated?: string };
 
+export type Place = Pick<Memory, "project" | "topic">;
+
 /** Which memories a read is about. Every given field must match. */
 export interface Filter {
   /** That project and `global/`. `null` is `global/` alone; leaving it out is every project. */

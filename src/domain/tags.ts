@@ -1,3 +1,5 @@
+import type { Place } from "./memory.js";
+
 /** A tag as Obsidian accepts it: no `#`, words joined by dashes, at least one non-digit. Empty if nothing is left. */
 export function cleanTag(name: string): string {
   const tag = name
@@ -34,8 +36,6 @@ export function hasTag(tags: readonly string[], wanted: string): boolean {
 export function projectTag(project: string | null): string {
   return cleanTag(project ?? "global");
 }
-
-type Place = { project: string | null; topic: string };
 
 /** Tags after a move: those that named the old project or topic name the new one. */
 export function retag(tags: readonly string[], from: Place, to: Place): string[] {

@@ -25,6 +25,7 @@ export async function unlinkProject(layout: Layout, project: string): Promise<vo
 /** The project tied to this folder or the nearest one above it, or else to its repository's main checkout. */
 export function linkedProject(layout: Layout, folder: string): string | undefined {
   const links = readLinks(layout);
+  if (Object.keys(links).length === 0) return undefined;
   const nearest = (path: string): string | undefined =>
     links[path] ?? (dirname(path) === path ? undefined : nearest(dirname(path)));
   const linked = nearest(realFolder(folder));

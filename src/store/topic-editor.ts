@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { type MemError, toMemError } from "../domain/errors.js";
-import type { StoredMemory } from "../domain/memory.js";
+import type { Place, StoredMemory } from "../domain/memory.js";
 import { projectTag, tagKey, tagList } from "../domain/tags.js";
 import { ChangedMeanwhile, listFolder } from "./disk.js";
 import { readDocument } from "./markdown/document.js";
@@ -13,7 +13,6 @@ import type { Header } from "./topic-file.js";
 import { listMarkdown, MARKDOWN, projectOf } from "./topics.js";
 
 export type Shelf = "live" | "archive";
-export type Place = Pick<StoredMemory, "project" | "topic">;
 
 /**
  * Changes to topic files, gathered and then saved. Each operation does nothing if it has been done,

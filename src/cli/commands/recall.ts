@@ -57,8 +57,9 @@ async function unknownProject(
   { memories }: RecallResult,
 ): Promise<string | undefined> {
   if (!name || memories.some(({ project }) => project !== null)) return undefined;
-  const names = (await vault.projects()).map((project) => project.name);
-  if (findProject(name, names)) return undefined;
+  // Not `projects()`, which reads every memory to count them.
+  const known = await vault.projectFor(process.cwd(), [name]);
+  if (known && findProject(name, [known])) return undefined;
   return `There is no project "${oneLine(name)}", so only global/ was searched. \`mem project list\` shows them.`;
 }
 
